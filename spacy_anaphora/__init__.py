@@ -1,0 +1,1 @@
+"""Anaphora resolution for spaCy."""
