@@ -1,6 +1,16 @@
 """Plain data shared by the formats, the metrics and the pipes. Imports no spaCy."""
 
-from .document import Document, Sentence, Word
+from .document import Document, EmptyNode, MultiwordToken, Sentence, Word
 from .entity import Entity, Group, Mention, NonReferring
 
-__all__ = ["Document", "Entity", "Group", "Mention", "NonReferring", "Sentence", "Word"]
+__all__ = [
+    "Document",
+    "EmptyNode",
+    "Entity",
+    "Group",
+    "Mention",
+    "MultiwordToken",
+    "NonReferring",
+    "Sentence",
+    "Word",
+]

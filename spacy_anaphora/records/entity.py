@@ -18,6 +18,18 @@ class Mention:
     head: int | None = field(default=None, compare=False)
     # The semantic type, such as "person", where the corpus gives one.
     label: str = field(default="", compare=False)
+    # The (start, end) of ARRAU's Min or GUM's minspan. Some corpora put it outside the mention.
+    minimum: tuple[int, int] | None = field(default=None, compare=False)
+    # The `EmptyNode.place` of each empty node at the edge of a piece. A mention made of empty
+    # nodes alone, such as a dropped pronoun, has no words: `start == end`.
+    empty_nodes: tuple[tuple[int, int], ...] = ()
+    # Other (name, value) pairs, which only `Document.format` can hold.
+    attributes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+
+    @property
+    def pieces(self) -> tuple[tuple[int, int], ...]:
+        """The (start, end) of each unbroken run of words."""
+        return self.parts or ((self.start, self.end),)
 
 
 @dataclass(slots=True)

@@ -1,0 +1,1 @@
+"""CoNLL-UA, the Universal Anaphora format of ARRAU and CODI-CRAC."""

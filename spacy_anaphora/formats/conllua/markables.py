@@ -1,0 +1,130 @@
+"""Parse the markables of one document."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from ...records import Document, Group, Mention, NonReferring, Word
+from ..errors import FormatError, quote
+from ..mentions import Span, collect_entities, extent, overlap, tree_head
+from ..ud_columns import is_number
+
+PSEUDO = "-Pseudo"
+# ElementOf names an entity, not a mention, so this marks an anaphor that is not its first.
+ANAPHOR = "SplitAnaphor"
+
+_BRACKET = re.compile(r"\)|\(([^()]*)")
+
+
+@dataclass(slots=True)
+class _Markable:
+    values: dict[str, str]
+    line: int
+    pieces: list[Span] = field(default_factory=list)
+
+
+def annotate(document: Document, cells: Sequence[str], semantics: Iterable[str]) -> None:
+    """Fill the document from each word's IDENTITY cell, and the NOM_SEM cells."""
+    labels = {
+        values.get("MarkableID"): unquote(values.get("Entity_Type", ""))
+        for cell in semantics
+        for values in map(_values, filter(None, _BRACKET.findall(cell)))
+    }
+    referring, anaphors, links = [], {}, []
+    for markable in _markables(document, cells):
+        values = markable.values
+        entity = values.pop("EntityID")
+        groups = values.pop("ElementOf", "")
+        is_anaphor = values.pop(ANAPHOR, "")
+        kind = values.pop("SemType", "") if entity.endswith(PSEUDO) else None
+        mention = _mention(document, markable, labels.get(values.get("MarkableID"), ""))
+        if kind is not None:
+            document.non_referring.append(NonReferring(mention, unquote(kind) or "unknown"))
+        else:
+            referring.append((entity, mention))
+        if is_anaphor:
+            anaphors[entity] = mention
+        links += [(entity, group, markable.line) for group in groups.split(",") if group]
+    document.entities = collect_entities(referring)
+    document.non_referring.sort(key=lambda item: item.mention)
+    _add_groups(document, links, anaphors)
+
+
+def implied_head(words: Sequence[Word], pieces: Sequence[Span], minimum: Span | None) -> int | None:
+    """The format has no heads: take the tree's, or else the last word of Min."""
+    head = tree_head(words, pieces)
+    if head is None and minimum and any(start < minimum[1] <= end for start, end in pieces):
+        return minimum[1] - 1
+    return head
+
+
+def _values(text: str) -> dict[str, str]:
+    return {key: value for key, _, value in (item.partition("=") for item in text.split("|"))}
+
+
+def _markables(document: Document, cells: Sequence[str]) -> Iterable[_Markable]:
+    path = document.path
+    markables: dict[str | int, _Markable] = {}
+    stack: list[tuple[_Markable, int]] = []
+    for index, cell in enumerate(cells):
+        if cell == "_":
+            continue
+        line = document.words[index].line
+        if _BRACKET.sub("", cell):
+            raise FormatError(path, line, f"IDENTITY is {quote(cell)}, not a series of brackets")
+        for bracket in _BRACKET.finditer(cell):
+            if bracket[1] is None:
+                if not stack:
+                    raise FormatError(path, line, "a bracket closes a markable that is not open")
+                markable, start = stack.pop()
+                markable.pieces.append((start, index + 1))
+                continue
+            values = _values(bracket[1])
+            if not values.get("EntityID"):
+                raise FormatError(path, line, f"the markable {quote(bracket[0])} has no EntityID")
+            # The pieces of a discontinuous markable share its id.
+            name = values.get("MarkableID") or len(markables)
+            markable = markables.setdefault(name, _Markable(values, line))
+            if markable.values["EntityID"] != values["EntityID"]:
+                cause = f"{name} is in another entity on line {markable.line}"
+                raise FormatError(path, line, cause)
+            markable.values = values | markable.values
+            stack.append((markable, index))
+    if stack:
+        markable, start = stack[0]
+        cause = f"the bracket of entity {markable.values['EntityID']} is never closed"
+        raise FormatError(path, document.words[start].line, cause)
+    return markables.values()
+
+
+def _mention(document: Document, markable: _Markable, label: str) -> Mention:
+    values, pieces = markable.values, sorted(markable.pieces)
+    if overlap(pieces):
+        cause = f"two overlapping markables have the id {values['MarkableID']}"
+        raise FormatError(document.path, markable.line, cause)
+    minimum = None
+    ends = values.get("Min", "").split(",")
+    if len(ends) <= 2 and all(map(is_number, ends)):
+        first, last = int(ends[0]), int(ends[-1])
+        if 1 <= first <= last <= len(document.words):
+            minimum = (first - 1, last)
+            del values["Min"]
+    head = implied_head(document.words, pieces, minimum)
+    return Mention(*extent(pieces), head, label, minimum, attributes=tuple(values.items()))
+
+
+def _add_groups(
+    document: Document, links: list[tuple[str, str, int]], anaphors: dict[str, Mention]
+) -> None:
+    firsts = {entity.id: entity.mentions[0] for entity in document.entities}
+    members: dict[str, dict[str, None]] = {}
+    for member, group, line in links:
+        if group not in firsts:
+            cause = f"ElementOf names an unknown entity, {quote(group)}"
+            raise FormatError(document.path, line, cause)
+        if member not in firsts:
+            raise FormatError(document.path, line, "a non-referring markable has ElementOf")
+        members.setdefault(group, {})[member] = None
+    groups = [Group(g, tuple(found), anaphors.get(g, firsts[g])) for g, found in members.items()]
+    document.groups = sorted(groups, key=lambda group: group.anaphor)

@@ -1,0 +1,74 @@
+"""Read CoNLL-UA."""
+
+from collections.abc import Iterator
+
+from ...records import Document, Sentence
+from ..errors import FormatError, quote
+from ..ud_blocks import Block, apply_comments, parse_comment, read_blocks
+from ..ud_columns import add_word, is_number, resolve_heads, split_cells
+from .markables import annotate
+
+UD_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+OTHER_COLUMNS = ["BRIDGING", "DISCOURSE_DEIXIS", "REFERENCE", "NOM_SEM"]
+COLUMNS = [*UD_COLUMNS, "IDENTITY", *OTHER_COLUMNS]
+
+
+def read(text: str, path: str) -> Iterator[Document]:
+    for document, blocks in read_blocks(text, path, "conllua"):
+        names = document.header.split() or COLUMNS
+        identity: list[str] = []
+        speaker = ""
+        for block in blocks:
+            start = len(document.words)
+            identity += _read_rows(document, block, names)
+            speaker = speaker_after(block.comments, speaker)
+            sentence = Sentence(start, len(document.words), speaker, tuple(block.comments))
+            document.sentences.append(sentence)
+        others = other_columns(names)
+        semantics = []
+        if "NOM_SEM" in others:
+            semantics = [word.columns[others.index("NOM_SEM")] for word in document.words]
+        annotate(document, identity, semantics)
+        apply_comments(document)
+        yield document
+
+
+def other_columns(names: list[str]) -> list[str]:
+    """The columns that go to `Word.columns`."""
+    return [name for name in names if name not in UD_COLUMNS and name != "IDENTITY"]
+
+
+def speaker_after(comments: list[str], speaker: str) -> str:
+    """A speaker holds for a whole turn, which may have several sentences."""
+    values = dict(map(parse_comment, comments))
+    return values.get("speaker", "" if "turn_id" in values or "setting" in values else speaker)
+
+
+def _read_rows(document: Document, block: Block, names: list[str]) -> list[str]:
+    """Add a sentence's words, and return their IDENTITY cells."""
+    path, start = document.path, len(document.words)
+    if not {"ID", "FORM", "IDENTITY"} <= set(names):
+        cause = "'# global.columns' must name ID, FORM and IDENTITY"
+        raise FormatError(path, block.rows[0][0], cause)
+    least = max(map(names.index, ("ID", "FORM", "IDENTITY"))) + 1
+    others = other_columns(names)
+    identity, first_id = [], 1
+    for line, row in block.rows:
+        cells = row.split("\t")
+        if len(cells) != len(names) or "" in cells or " \t" in row or "\t " in row:
+            cells = split_cells(row)
+        if not least <= len(cells) <= len(names):
+            cause = f"this row has {len(cells)} columns, not {least} to {len(names)}"
+            raise FormatError(path, line, cause)
+        values = dict(zip(names, cells, strict=False))
+        if not is_number(values["ID"]):
+            raise FormatError(path, line, f"the ID is {quote(values['ID'])}, not a whole number")
+        if len(document.words) == start:
+            first_id = int(values["ID"])
+        taken = add_word(document, [values.get(name, "_") for name in UD_COLUMNS], line)
+        if "Entity" in taken or "SplitAnte" in taken:
+            raise FormatError(path, line, "coreference belongs in IDENTITY here, not in MISC")
+        document.words[-1].columns = tuple([values.get(name, "_") for name in others])
+        identity.append(values["IDENTITY"])
+    resolve_heads(document, start, first_id)
+    return identity

@@ -1,0 +1,26 @@
+"""How the formats report trouble."""
+
+import logging
+from pathlib import Path
+
+logger = logging.getLogger("spacy_anaphora.formats")
+
+
+class FormatError(ValueError):
+    """A file that cannot be read. `line` is 0 where the cause lies in no one line."""
+
+    def __init__(self, path: str | Path, line: int, cause: str) -> None:
+        super().__init__(str(path), line, cause)
+        self.path = str(path)
+        self.line = line
+        self.cause = cause
+
+    def __str__(self) -> str:
+        place = f"{self.path}, line {self.line}" if self.line else self.path
+        return f"{place}: {self.cause}"
+
+
+def quote(value: object) -> str:
+    """Show a piece of the input in a message, however long it is."""
+    shown = repr(value)
+    return shown if len(shown) <= 60 else shown[:57] + "..."

@@ -1,0 +1,114 @@
+"""Read JSON objects from a file, and check their fields."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..records import Document
+from .errors import FormatError, quote
+from .mentions import Span
+
+T = TypeVar("T")
+
+_GAP = re.compile(r"[\s\ufeff]*")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
+
+
+class FieldError(ValueError):
+    """A wrong value in one object. `read_objects` adds the file and the line."""
+
+
+def json_values(text: str, path: str) -> Iterator[tuple[int, Any]]:
+    """Yield each value with its first line. A value may be indented over several lines."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    line, counted, end = 1, 0, 0
+    while (gap := _GAP.match(text, end)) and (start := gap.end()) < len(text):
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            value, end = decoder.raw_decode(text, start)
+            if _SURROGATE.search(text, start, end):
+                json.dumps(value, ensure_ascii=False).encode()
+        except json.JSONDecodeError as error:
+            where = f"column {error.colno}"
+            if error.lineno != line:
+                where = f"line {error.lineno}, {where}"
+            cause = f"this is not valid JSON: {error.msg.removesuffix(' at')} at {where}"
+            raise FormatError(path, line, cause) from None
+        except UnicodeEncodeError:
+            raise FormatError(path, line, "a \\u escape is half of a character") from None
+        except RecursionError:
+            raise FormatError(path, line, "the JSON is nested too deeply") from None
+        except ValueError as error:
+            raise FormatError(path, line, str(error)) from None
+        for item in value if isinstance(value, list) else [value]:
+            yield line, item
+
+
+def read_objects(
+    text: str, path: str, format: str, fill: Callable[[Document, dict[str, Any], int], None]
+) -> Iterator[Document]:
+    """Make a document of each object; `fill` gets the document, the object and its line."""
+    for number, (line, value) in enumerate(json_values(text, path), 1):
+        document = Document(f"{Path(path).stem}-{number}", [], path=path, format=format)
+        try:
+            fill(document, expect(value, dict, "a document"), line)
+        except FieldError as error:
+            raise FormatError(path, line, str(error)) from None
+        yield document
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise ValueError(f"the key {quote(key)} comes twice in one object")
+    return value
+
+
+def expect(value: Any, kind: type[T], what: str) -> T:
+    if not isinstance(value, kind):
+        raise FieldError(f"{what} must be {_NAMES[kind]}, not {quote(value)}")
+    return value
+
+
+def optional(data: dict[str, Any], key: str, kind: type[T]) -> T:
+    """A field's value; a missing or null one is the empty value of its type."""
+    return kind() if data.get(key) is None else expect(data[key], kind, f'"{key}"')
+
+
+def identifier(value: Any, what: str) -> str:
+    """Ids may be written as numbers."""
+    return str(value) if type(value) is int else expect(value, str, what)
+
+
+def pair(value: Any, what: str) -> Span:
+    if isinstance(value, list | tuple) and len(value) == 2:
+        # Data frames turn whole numbers into floats.
+        start, end = (int(n) if type(n) is float and n.is_integer() else n for n in value)
+        if type(start) is type(end) is int:
+            return start, end
+    raise FieldError(f"{what} must be [start, end] in whole numbers, not {quote(value)}")
+
+
+def character_span(value: Any, text: str, what: str) -> Span:
+    """Check character offsets, and take whitespace off their edges."""
+    start, end = pair(value, what)
+    if not 0 <= start < end <= len(text):
+        raise FieldError(
+            f"{what} is {quote([start, end])}, but offsets must have "
+            f"0 <= start < end <= {len(text)}, the length of the text"
+        )
+    covered = text[start:end]
+    if covered.isspace():
+        raise FieldError(f"{what} is [{start}, {end}], which holds only whitespace")
+    return end - len(covered.lstrip()), start + len(covered.rstrip())
+
+
+def json_line(value: dict[str, Any]) -> str:
+    """One line, also for readers that split at Unicode's other line breaks."""
+    line = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"

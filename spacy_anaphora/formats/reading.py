@@ -1,0 +1,113 @@
+"""Read a corpus from a file or a folder."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ..records import Document
+from . import jsonlines
+from .conll2012 import reader as conll2012
+from .conllu import reader as conllu
+from .conllua import reader as conllua
+from .detection import decode, is_docbin, recognise
+from .errors import FormatError, logger, quote
+from .jsonl import reader as jsonl
+
+_READERS = {
+    "conllu": conllu.read,
+    "conllua": conllua.read,
+    "conll2012": conll2012.read,
+    "jsonlines": jsonlines.read,
+    "jsonl": jsonl.read,
+}
+_UNKNOWN = (
+    "this is in no known corpus format: expected rows of CoNLL-U or CoNLL-UA, '#begin document' "
+    'of CoNLL-2012, JSON objects with "text", "tokens" or "sentences", or a DocBin'
+)
+
+DocBinReader = Callable[[bytes, Path], list[Document]]
+
+
+def detect_format(path: str | Path) -> str | None:
+    """The name of a file's format, judged by its content; None if it is no corpus file."""
+    return _detect(Path(path).read_bytes()) if Path(path).is_file() else None
+
+
+def read_corpus(path: str | Path) -> list[Document]:
+    """Read a file, or every corpus file in and below a folder, in the order of their names."""
+    return read_path(Path(path), _refuse_docbin)
+
+
+def read_path(path: Path, read_docbin: DocBinReader) -> list[Document]:
+    if not path.exists():
+        raise FileNotFoundError(f"{path}: no such file or folder")
+    if path.is_dir():
+        documents = _read_folder(path, read_docbin)
+    else:
+        documents = _read_file(path, path.read_bytes(), read_docbin)
+    names = Counter(document.name for document in documents)
+    if repeated := [name for name, count in names.items() if count > 1]:
+        logger.warning(
+            "%s: more than one document is named %s (%d such names in all)",
+            *(path, quote(repeated[0]), len(repeated)),
+        )
+    return documents
+
+
+def _detect(data: bytes) -> str | None:
+    if is_docbin(data):
+        return "spacy"
+    try:
+        return recognise(decode(data, ""))
+    except FormatError:
+        # A corpus in the wrong encoding is still a corpus, and reading it will say so.
+        return recognise(decode(data.decode(errors="replace").encode(), ""))
+
+
+def _read_file(path: Path, data: bytes, read_docbin: DocBinReader) -> list[Document]:
+    if is_docbin(data) or (path.suffix == ".spacy" and _detect(data) is None):
+        return read_docbin(data, path)
+    text = decode(data, path)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise FormatError(path, line, "this holds a null byte; save the file as UTF-8 text")
+    if not text.strip():
+        raise FormatError(path, 0, "the file is empty")
+    if (format := recognise(text)) is None:
+        line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+        raise FormatError(path, line, _UNKNOWN)
+    return list(_READERS[format](text, str(path)))
+
+
+def _read_folder(folder: Path, read_docbin: DocBinReader) -> list[Document]:
+    documents, skipped = [], []
+    for path in _walk(folder, set()):
+        hidden = path.name.startswith(".")
+        data = path.read_bytes() if path.is_file() and not hidden else b""
+        # A damaged file that is named as a corpus must fail, not be passed over.
+        named = not hidden and any(s in path.suffix.lower() for s in ("conll", "spacy"))
+        if named or _detect(data):
+            documents += _read_file(path, data, read_docbin)
+        else:
+            skipped.append(str(path.relative_to(folder)))
+    listed = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if skipped[5:] else "")
+    if not documents:
+        cause = "the folder holds no corpus file" + (f", only {listed}" if skipped else "")
+        raise FormatError(folder, 0, cause)
+    if skipped:
+        logger.warning("%s: skipped what is hidden or in no corpus format: %s", folder, listed)
+    return documents
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Everything below a folder. Hidden folders, and links that lead back, are not entered."""
+    visited.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if path.is_dir() and not path.name.startswith(".") and path.resolve() not in visited:
+            yield from _walk(path, visited)
+        else:
+            yield path
+
+
+def _refuse_docbin(data: bytes, path: Path) -> list[Document]:
+    raise FormatError(path, 0, "a DocBin needs spaCy; use spacy_anaphora.corpus.read_corpus")
