@@ -1,0 +1,50 @@
+"""What users read from a Doc."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from spacy.tokens import Span
+
+from .main_mention import main_mention
+
+
+@dataclass(frozen=True, eq=False)
+class Entity:
+    """One referent. `scores[i]` is the probability that `mentions[i]` belongs here."""
+
+    id: int
+    mentions: list[Span]
+    scores: list[float]
+
+    @cached_property
+    def main(self) -> Span:
+        """The most informative mention."""
+        return main_mention(self.mentions)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Entity):
+            return NotImplemented
+        return self is other or (self.id == other.id and self.mentions == other.mentions)
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.mentions[0].start, self.mentions[0].end))
+
+    def __repr__(self) -> str:
+        return f"Entity(id={self.id}, main={self.main.text!r}, mentions={len(self.mentions)})"
+
+
+@dataclass(frozen=True)
+class PluralEntity:
+    """A group of entities. `scores[i]` is the probability that `members[i]` is in it.
+
+    `kind` is "split", or "coordination" for a group that one phrase names: "Tom and Ann".
+    """
+
+    anaphor: Span
+    entity: Entity
+    members: list[Entity]
+    scores: list[float]
+    kind: str
+
+    def __hash__(self) -> int:
+        return hash(self.entity)

@@ -1,0 +1,99 @@
+"""A Doc as a record."""
+
+from itertools import accumulate, pairwise
+
+from spacy.tokens import Doc, Span
+
+from ..records import Document, Entity, Group, Mention, NonReferring, Sentence, Word
+from .stamps import MENTIONS, NON_REFERRING, SPEAKERS, cluster_key
+from .view import view_of
+
+
+def from_doc(doc: Doc, name: str = "") -> Document:
+    """Make a record of a Doc's words and entities. Whitespace tokens become spacing."""
+    view = view_of(doc)
+    # The number of words before each token.
+    word_at = [0, *accumulate(not token.is_space for token in doc)]
+    mentions_attrs = doc.spans[MENTIONS].attrs if MENTIONS in doc.spans else {}
+    about = mentions_attrs.get("document", {})
+    document = Document(name or about.get("name", ""), [])
+    document.partial = about.get("partial", False)
+    document.genre = about.get("genre", "")
+    _add_words(document, doc, word_at)
+    document.sentences = _sentences(doc, word_at)
+
+    def mentions(spans: list[Span], details: list[list], labelled: bool = True) -> list[Mention]:
+        known = {(start, end): rest for start, end, *rest in details}
+        found = []
+        for span in spans:
+            start, end = word_at[span.start], word_at[span.end]
+            head, parts, minimum = known.get((start, end), (None, (), None))
+            label = span.label_ if labelled else ""
+            pieces = tuple((first, last) for first, last in parts)
+            found.append(Mention(start, end, pieces, head, label, minimum and tuple(minimum)))
+        return found
+
+    details = mentions_attrs.get("details", [])
+    singletons = {
+        (detail[0], detail[1]): (detail, entity_name)
+        for detail, entity_name in zip(details, mentions_attrs.get("names", []), strict=True)
+    }
+    records: dict[int, Entity] = {}
+    taken: set[str] = set()
+    for entity in view.entities:
+        first = entity.mentions[0]
+        if cluster_key(entity.id) in doc.spans:
+            attrs = doc.spans[cluster_key(entity.id)].attrs
+            own_details, own_name = attrs.get("details", []), attrs.get("name")
+        else:
+            detail, own_name = singletons.get((word_at[first.start], word_at[first.end]), ([], ""))
+            own_details = [detail] if detail else []
+        own_name = str(own_name or entity.id)
+        while own_name in taken:
+            own_name += "_"
+        taken.add(own_name)
+        records[entity.id] = Entity(own_name, sorted(mentions(entity.mentions, own_details)))
+    document.entities = list(records.values())
+
+    for plural in view.plurals:
+        record = records[plural.entity.id]
+        bounds = word_at[plural.anaphor.start], word_at[plural.anaphor.end]
+        anaphor = next(m for m in record.mentions if (m.start, m.end) == bounds)
+        members = tuple(records[member.id].id for member in plural.members)
+        document.groups.append(Group(record.id, members, anaphor, plural.kind))
+    if NON_REFERRING in doc.spans:
+        group = doc.spans[NON_REFERRING]
+        found = mentions(list(group), group.attrs.get("details", []), labelled=False)
+        document.non_referring = [
+            NonReferring(mention, span.label_ or "expletive")
+            for mention, span in zip(found, group, strict=True)
+        ]
+    return document
+
+
+def _add_words(document: Document, doc: Doc, word_at: list[int]) -> None:
+    parsed = doc.has_annotation("DEP")
+    for token in doc:
+        if not token.is_space:
+            word = Word(token.text, token.whitespace_, token.lemma_, token.pos_, token.tag_)
+            if parsed:
+                word.head = word_at[token.i if token.head.is_space else token.head.i]
+                word.deprel = token.dep_
+            document.words.append(word)
+        elif document.words:
+            document.words[-1].space += token.text_with_ws
+        else:
+            document.leading_space += token.text_with_ws
+
+
+def _sentences(doc: Doc, word_at: list[int]) -> list[Sentence]:
+    """A record keeps speakers on sentences, so the edges of a turn are boundaries too."""
+    speakers = [""] * word_at[-1]
+    for turn in doc.spans.get(SPEAKERS, ()):
+        start, end = word_at[turn.start], word_at[turn.end]
+        speakers[start:end] = [turn.label_] * (end - start)
+    if not any(speakers) and not doc.has_annotation("SENT_START"):
+        return []
+    edges = {0, word_at[-1], *(word_at[token.i] for token in doc if token.is_sent_start)}
+    edges.update(i for i in range(1, len(speakers)) if speakers[i] != speakers[i - 1])
+    return [Sentence(start, end, speakers[start]) for start, end in pairwise(sorted(edges))]
