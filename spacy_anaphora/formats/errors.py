@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-logger = logging.getLogger("spacy_anaphora.formats")
+_logger = logging.getLogger("spacy_anaphora.formats")
 
 
 class FormatError(ValueError):
@@ -24,3 +24,8 @@ def quote(value: object) -> str:
     """Show a piece of the input in a message, however long it is."""
     shown = repr(value)
     return shown if len(shown) <= 60 else shown[:57] + "..."
+
+
+def warn(message: str, *values: object) -> None:
+    """Log a warning. Python prints it bare where logging is not set up, hence the prefix."""
+    _logger.warning("warning: " + message, *values)

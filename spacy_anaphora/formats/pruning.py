@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from operator import attrgetter
 
 from ..records import Document, Entity, Mention
 from .mentions import Span
@@ -55,33 +56,50 @@ def surface_mentions(document: Document, losses: Counter[str], *, discontinuous:
     return map_mentions(document, change, losses)
 
 
-def crossing(spans: Iterable[Span]) -> set[Span]:
-    """Spans to leave out so that the others nest, as brackets must."""
+def marked_mentions(document: Document) -> list[tuple[str | None, Mention]]:
+    """Every mention with its entity's id, then every non-referring expression with None."""
+    return [
+        *((entity.id, mention) for entity in document.entities for mention in entity.mentions),
+        *((None, item.mention) for item in document.non_referring),
+    ]
+
+
+def drop_crossing(
+    document: Document,
+    losses: Counter[str],
+    *,
+    across_entities: bool = False,
+    may_touch: bool = True,
+    pieces: Callable[[Mention], Iterable[Span]] = attrgetter("pieces"),
+) -> Document:
+    """Drop mentions that overlap another without nesting, which brackets cannot express.
+
+    With `may_touch`, one may begin on the word where another ends.
+    """
+    spans: dict[str | None, list[Span]] = {}
+    for entity, mention in marked_mentions(document):
+        spans.setdefault(None if across_entities else entity, []).extend(pieces(mention))
+    dropped = {entity: _crossing(found, int(may_touch)) for entity, found in spans.items()}
+
+    def change(entity: str | None, mention: Mention) -> Mention | None:
+        if dropped[None if across_entities else entity].isdisjoint(pieces(mention)):
+            return mention
+        losses["mentions that cross another"] += 1
+        return None
+
+    return map_mentions(document, change, losses)
+
+
+def _crossing(spans: Iterable[Span], shared: int) -> set[Span]:
     dropped = set()
     ends: list[int] = []
     for start, end in sorted(set(spans), key=lambda span: (span[0], -span[1])):
-        while ends and ends[-1] <= start:
+        if end - start == 1:
+            continue
+        while ends and ends[-1] <= start + shared:
             ends.pop()
         if ends and end > ends[-1]:
             dropped.add((start, end))
         else:
             ends.append(end)
     return dropped
-
-
-def drop_crossing(document: Document, losses: Counter[str], *, across_entities: bool) -> Document:
-    """Drop mentions that overlap without nesting: within an entity, or anywhere."""
-    spans: dict[str | None, list[Span]] = {}
-    marked: list[tuple[str | None, Mention]] = [(None, n.mention) for n in document.non_referring]
-    marked += [(entity.id, mention) for entity in document.entities for mention in entity.mentions]
-    for entity, mention in marked:
-        spans.setdefault(None if across_entities else entity, []).extend(mention.pieces)
-    dropped = {entity: crossing(found) for entity, found in spans.items()}
-
-    def change(entity: str | None, mention: Mention) -> Mention | None:
-        if dropped[None if across_entities else entity].isdisjoint(mention.pieces):
-            return mention
-        losses["mentions that cross another"] += 1
-        return None
-
-    return map_mentions(document, change, losses)

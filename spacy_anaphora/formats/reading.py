@@ -10,7 +10,7 @@ from .conll2012 import reader as conll2012
 from .conllu import reader as conllu
 from .conllua import reader as conllua
 from .detection import decode, is_docbin, recognise
-from .errors import FormatError, logger, quote
+from .errors import FormatError, quote, warn
 from .jsonl import reader as jsonl
 
 _READERS = {
@@ -47,7 +47,7 @@ def read_path(path: Path, read_docbin: DocBinReader) -> list[Document]:
         documents = _read_file(path, path.read_bytes(), read_docbin)
     names = Counter(document.name for document in documents)
     if repeated := [name for name, count in names.items() if count > 1]:
-        logger.warning(
+        warn(
             "%s: more than one document is named %s (%d such names in all)",
             *(path, quote(repeated[0]), len(repeated)),
         )
@@ -76,7 +76,12 @@ def _read_file(path: Path, data: bytes, read_docbin: DocBinReader) -> list[Docum
     if (format := recognise(text)) is None:
         line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
         raise FormatError(path, line, _UNKNOWN)
-    return list(_READERS[format](text, str(path)))
+    documents = list(_READERS[format](text, str(path)))
+    for document in documents:
+        for word in document.words:
+            if not word.form.strip():
+                raise FormatError(path, word.line, "the word is blank")
+    return documents
 
 
 def _read_folder(folder: Path, read_docbin: DocBinReader) -> list[Document]:
@@ -95,7 +100,7 @@ def _read_folder(folder: Path, read_docbin: DocBinReader) -> list[Document]:
         cause = "the folder holds no corpus file" + (f", only {listed}" if skipped else "")
         raise FormatError(folder, 0, cause)
     if skipped:
-        logger.warning("%s: skipped what is hidden or in no corpus format: %s", folder, listed)
+        warn("%s: skipped what is hidden or in no corpus format: %s", folder, listed)
     return documents
 
 

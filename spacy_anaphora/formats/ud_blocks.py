@@ -94,7 +94,7 @@ def sentences_of(document: Document) -> list[Sentence]:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(text.replace("\0", "_").split())
 
 
 def sentence_id(document: Document, number: int) -> str:

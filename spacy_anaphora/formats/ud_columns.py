@@ -12,8 +12,8 @@ _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _ESCAPE = re.compile(r"\\[stnrp\\]|\\u[0-9A-Fa-f]{4}")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _BLANKS = re.compile(r"[ \t]+")
-_BREAKS = re.compile(r"[\t\n\r]")
-_SPACES = re.compile(r"\s")
+_BREAKS = re.compile(r"[\t\n\r\0]")
+_SPACES = re.compile(r"[\s\0]")
 
 
 def is_number(text: str) -> bool:
@@ -31,7 +31,10 @@ def split_misc(cell: str) -> tuple[str, dict[str, str]]:
     rest, taken = [], {}
     for item in cell.split("|") if cell != "_" else ():
         key, _, value = item.partition("=")
-        if key in ("SpaceAfter", "SpacesAfter", "SpacesBefore", "Entity", "SplitAnte", "Split"):
+        if key in ("SpacesAfter", "SpacesBefore") and _unescape(value).strip():
+            # Some tools keep markup here, which is no part of the text.
+            rest.append(item)
+        elif key in ("SpaceAfter", "SpacesAfter", "SpacesBefore", "Entity", "SplitAnte", "Split"):
             key = "SplitAnte" if key == "Split" else key
             if key in taken:
                 value = taken[key] + ("," if key == "SplitAnte" else "") + value

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ...records import Document, Mention
+from ...records import Document, EmptyNode, Mention
 from ..mentions import Span, indices
 
 
@@ -16,6 +16,13 @@ class Nodes:
         words = [(index, self._word_rank) for index in range(len(document.words))]
         self._places = sorted([*words, *(node.place for node in document.empty_nodes)])
         self._numbers = {place: number for number, place in enumerate(self._places)}
+        self._empty: dict[int, list[EmptyNode]] = {}
+        for node in document.empty_nodes:
+            self._empty.setdefault(node.place[0], []).append(node)
+
+    def empty_at(self, position: int) -> list[EmptyNode]:
+        """The empty nodes that have this many words before them."""
+        return self._empty.get(position, [])
 
     def of_word(self, index: int) -> int:
         return self._numbers[index, self._word_rank]

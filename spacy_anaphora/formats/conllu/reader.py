@@ -70,8 +70,6 @@ def _cells(row: str, path: str, line: int) -> list[str]:
             raise FormatError(path, line, f"CoNLL-U has 10 columns, but this row has {found}")
     elif " " in row:
         cells = [cell.strip(" ") for cell in cells]
-    if not cells[1].strip():
-        raise FormatError(path, line, "the word's FORM is blank")
     return cells
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from ...records import Document, Group, Mention, NonReferring, Word
-from ..errors import FormatError, quote
+from ..errors import FormatError, quote, warn
 from ..mentions import Span, collect_entities, extent, overlap, tree_head
 from ..ud_columns import is_number
 
@@ -26,19 +26,16 @@ class _Markable:
 
 def annotate(document: Document, cells: Sequence[str], semantics: Iterable[str]) -> None:
     """Fill the document from each word's IDENTITY cell, and the NOM_SEM cells."""
-    labels = {
-        values.get("MarkableID"): unquote(values.get("Entity_Type", ""))
-        for cell in semantics
-        for values in map(_values, filter(None, _BRACKET.findall(cell)))
-    }
+    labels = read_labels(semantics)
     referring, anaphors, links = [], {}, []
     for markable in _markables(document, cells):
         values = markable.values
-        entity = values.pop("EntityID")
-        groups = values.pop("ElementOf", "")
+        entity = values["EntityID"]
+        # Left among the attributes, so that it is written back on the same mention.
+        groups = values.get("ElementOf", "")
         is_anaphor = values.pop(ANAPHOR, "")
         kind = values.pop("SemType", "") if entity.endswith(PSEUDO) else None
-        mention = _mention(document, markable, labels.get(values.get("MarkableID"), ""))
+        mention = _mention(document, markable, labels.get(values.get("MarkableID", ""), ""))
         if kind is not None:
             document.non_referring.append(NonReferring(mention, unquote(kind) or "unknown"))
         else:
@@ -49,6 +46,16 @@ def annotate(document: Document, cells: Sequence[str], semantics: Iterable[str])
     document.entities = collect_entities(referring)
     document.non_referring.sort(key=lambda item: item.mention)
     _add_groups(document, links, anaphors)
+
+
+def read_labels(cells: Iterable[str]) -> dict[str, str]:
+    """The Entity_Type of each MarkableID in the NOM_SEM cells."""
+    return {
+        values["MarkableID"]: unquote(values.get("Entity_Type", ""))
+        for cell in cells
+        for values in map(_values, filter(None, _BRACKET.findall(cell)))
+        if "MarkableID" in values
+    }
 
 
 def implied_head(words: Sequence[Word], pieces: Sequence[Span], minimum: Span | None) -> int | None:
@@ -119,12 +126,20 @@ def _add_groups(
 ) -> None:
     firsts = {entity.id: entity.mentions[0] for entity in document.entities}
     members: dict[str, dict[str, None]] = {}
+    ignored = []
     for member, group, line in links:
         if group not in firsts:
             cause = f"ElementOf names an unknown entity, {quote(group)}"
             raise FormatError(document.path, line, cause)
-        if member not in firsts:
-            raise FormatError(document.path, line, "a non-referring markable has ElementOf")
-        members.setdefault(group, {})[member] = None
+        if member in firsts and member != group:
+            members.setdefault(group, {})[member] = None
+        else:
+            ignored.append(line)
+    if ignored:
+        warn(
+            "%s, line %d: ElementOf makes no member of a non-referring markable or of the group "
+            "itself (%d in this document)",
+            *(document.path, ignored[0], len(ignored)),
+        )
     groups = [Group(g, tuple(found), anaphors.get(g, firsts[g])) for g, found in members.items()]
     document.groups = sorted(groups, key=lambda group: group.anaphor)

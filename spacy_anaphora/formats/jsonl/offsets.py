@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...records import Document
-from ..errors import logger, quote
+from ..errors import quote, warn
 from ..json_values import FieldError, character_span
 from ..mentions import Span
 from ..tokenizer import set_words, tokenize
@@ -68,7 +68,7 @@ def _warn_of_cut_words(text: str, edges: set[int], place: str) -> None:
     if cuts and (cuts := cuts - {start for start, _ in tokenize(text)}):
         edge = min(cuts)
         shown = quote(f"{text[max(0, edge - 10) : edge]}|{text[edge : edge + 10]}")
-        logger.warning(
+        warn(
             "%s: offset %d falls inside a word, %s (%d in all). Offsets count characters from 0, "
             "and the end is exclusive.",
             *(place, edge, shown, len(cuts)),

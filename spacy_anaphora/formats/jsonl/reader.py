@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from ...records import Document, Entity, Group, Mention, NonReferring, Sentence
-from ..errors import logger, quote
+from ..errors import quote, warn
 from ..json_values import FieldError, character_span, expect, identifier, optional, read_objects
 from ..mentions import Span, extent, overlap
 from .offsets import Offsets
@@ -113,7 +113,7 @@ def _read_details(data: dict[str, Any], text: str, marked: list[_Marked], place:
         if detail.get("min") is not None:
             item.minimum = character_span(detail["min"], text, "a min")
     if unused:
-        logger.warning('%s: ignored %d "details" that describe no listed mention', place, unused)
+        warn('%s: ignored %d "details" that describe no listed mention', place, unused)
 
 
 def _mention(item: _Marked, offsets: Offsets) -> Mention:

@@ -1,0 +1,35 @@
+"""`spacy-anaphora convert`: any corpus format to any other."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ..corpus import read_corpus, write_corpus
+from ..formats import format_documents
+from ..formats.writing import FORMATS, choose_format
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help="a corpus file or folder, in any format")
+    parser.add_argument("output", metavar="OUT", help="the file to write, or - for standard output")
+    parser.add_argument(
+        "--format", choices=FORMATS, help="the format to write (default: from OUT's suffix)"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.output == "-":
+        if args.format in (None, "spacy"):
+            raise ValueError("standard output needs --format, with a format that is text")
+        for text in format_documents(read_corpus(args.input), args.format):
+            # Corpus files are UTF-8 whatever the terminal's encoding.
+            sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+        return 0
+    format = choose_format(args.output, args.format)
+    documents = read_corpus(args.input)
+    output = Path(args.output)
+    if output.is_file() and any(map(output.samefile, {document.path for document in documents})):
+        raise ValueError(f"{output} is part of the input; write to another file")
+    write_corpus(documents, output, format)
+    return 0

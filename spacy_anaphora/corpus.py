@@ -1,0 +1,72 @@
+"""Read and write corpora in any format. spaCy is imported only for `.spacy` files."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from . import formats
+from .files import atomic_path
+from .formats.losses import inventory, warn_of_losses
+from .formats.pruning import surface_mentions
+from .formats.reading import read_path
+from .formats.validation import check_document
+from .formats.writing import choose_format
+from .records import Document
+
+__all__ = ["read_corpus", "write_corpus"]
+
+
+def read_corpus(path: str | Path) -> list[Document]:
+    """Read a file, or every corpus file in and below a folder, in the order of their names."""
+    return read_path(Path(path), _read_docbin)
+
+
+def write_corpus(
+    documents: Iterable[Document], path: str | Path, format: str | None = None
+) -> None:
+    """Write one file, whole or not at all. Without `format`, the suffix names it."""
+    if (format := choose_format(path, format)) == "spacy":
+        _write_docbin(documents, path)
+    else:
+        formats.write_corpus(documents, path, format)
+
+
+def _read_docbin(data: bytes, path: Path) -> list[Document]:
+    import spacy
+    from spacy.tokens import DocBin
+
+    from .annotation import from_doc
+
+    try:
+        docs = list(DocBin().from_bytes(data).get_docs(spacy.blank("xx").vocab))
+    # What spaCy raises for a damaged file depends on where the damage lies.
+    except Exception as error:
+        raise formats.FormatError(path, 0, f"this is not a readable DocBin: {error}") from error
+    documents = []
+    for number, doc in enumerate(docs, 1):
+        try:
+            document = from_doc(doc)
+        except ValueError as error:
+            raise formats.FormatError(path, 0, f"document {number}: {error}") from error
+        document.name = document.name or f"{path.stem}-{number}"
+        document.path, document.format = str(path), "spacy"
+        documents.append(document)
+    return documents
+
+
+def _write_docbin(documents: Iterable[Document], path: str | Path) -> None:
+    import spacy
+    from spacy.tokens import DocBin
+
+    from .annotation import from_doc, to_doc
+
+    vocab, docbin = spacy.blank("en").vocab, DocBin()
+    losses: Counter[str] = Counter()
+    for document in documents:
+        check_document(document)
+        doc = to_doc(surface_mentions(document, Counter(), discontinuous=True), vocab)
+        losses += inventory(document) - inventory(from_doc(doc))
+        docbin.add(doc)
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(docbin.to_bytes())
+    warn_of_losses(losses, "spacy")
