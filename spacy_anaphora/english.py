@@ -19,7 +19,7 @@ SECOND_PERSON_PRONOUNS = word_set(
 )
 THIRD_PERSON_PRONOUNS = word_set(
     """he him his himself she her hers herself it its itself
-    they them their theirs themselves themself 'em"""
+    they them their theirs themselves themself 'em em"""
 )
 PERSONAL_PRONOUNS = FIRST_PERSON_PRONOUNS | SECOND_PERSON_PRONOUNS | THIRD_PERSON_PRONOUNS
 SUBJECT_PRONOUNS = word_set("i you he she it we they")
@@ -56,7 +56,7 @@ POSSESSIVE_MARKS = word_set("'s '")
 
 PREPOSITIONS = word_set(
     """aboard about above according across after against along alongside amid among amongst
-    around as at atop before behind below beneath beside besides between beyond by concerning
+    around as astride at atop before behind below beneath beside besides between beyond by concerning
     despite down during except for from in including inside into like near of off on onto out
     outside over past per regarding round since than through throughout till to toward towards
     under underneath unlike until unto up upon versus via with within without"""

@@ -1,0 +1,167 @@
+"""The mentions of one entity that could stand in for its pronouns."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ... import english
+from .coordination import conjuncts
+from .mentions import Mention, Mentions
+from .phrases import Phrase, Referent, phrase_from
+from .text import Text
+from .trimming import find_core, is_clause, strip_edges
+
+# A pronoun bound by one of these refers to no particular thing.
+_BINDERS = english.word_set(
+    """any anybody anyone anything each either every everybody everyone everything few neither
+    no nobody none nothing whichever whoever"""
+)
+# Distances are in words.
+_NEAR_BEHIND = 300
+_NEAR_AHEAD = 30
+_MOST_TRIED = 6
+# A fuller name beats the commonest if the text uses it at least this often, relative to that.
+_FULL_NAME_SHARE = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A mention, with either its phrase or the ranges that it coordinates."""
+
+    mention: Mention
+    phrase: Phrase | None = None
+    conjuncts: tuple[tuple[int, int], ...] = ()
+
+
+class Candidates:
+    def __init__(
+        self, text: Text, mentions: Mentions, entity: int, referent: Referent, min_confidence: float
+    ) -> None:
+        self._text = text
+        own = [m for m in mentions.of_entity.get(entity, []) if m.score >= min_confidence]
+        found = [c for m in own if (c := _candidate(text, mentions, m, referent)) is not None]
+        names = [c for c in found if c.phrase is not None and c.phrase.is_name]
+        self.name = _best_name(text, names)
+        self._first_name = names[0].mention if names else None
+        self._descriptions = [
+            candidate
+            for candidate in found
+            if not (candidate.phrase and candidate.phrase.is_name)
+            and not mentions.is_predicate(candidate.mention)
+        ]
+        if _is_bound(text, mentions.of_entity.get(entity, [])):
+            self._descriptions = []
+        self._descriptions.sort(key=lambda candidate: candidate.mention.end)
+        self._head_counts = Counter(c.phrase.head for c in self._descriptions if c.phrase)
+
+    def best_first(self, position: int) -> Iterator[Candidate]:
+        """A few candidates for a pronoun at this word."""
+        split = bisect_right(self._descriptions, position, key=lambda c: c.mention.end)
+        behind = self._descriptions[max(0, split - _MOST_TRIED) : split]
+        near = [c for c in behind if position - c.mention.end <= _NEAR_BEHIND]
+        is_named = self._first_name is not None and self._first_name.start < position
+        if self.name and is_named:
+            yield self.name
+        # The usual noun is safer than the latest, which is often an epithet.
+        yield from sorted(near, key=self._rank)
+        if self.name and not is_named:
+            yield self.name
+        for candidate in self._descriptions[split : split + 1]:
+            if 0 < candidate.mention.start - position <= _NEAR_AHEAD and self._is_known(candidate):
+                yield candidate
+        yield from sorted(behind[: len(behind) - len(near)], key=self._rank)
+
+    def _rank(self, candidate: Candidate) -> tuple[bool, int, int]:
+        is_quoted = bool(self._text[candidate.mention.start].quotation)
+        if candidate.phrase is None:
+            return is_quoted, -1, 0
+        # The first mention of a thing describes it, and later ones are just long enough.
+        return is_quoted, -self._head_counts[candidate.phrase.head], 0
+
+    def _is_known(self, candidate: Candidate) -> bool:
+        """An indefinite phrase introduces its referent, so "the" cannot come before it."""
+        first = self._text[candidate.mention.start].low
+        return first not in {"a", "an", "one"} | english.QUANTIFIERS
+
+
+def _candidate(
+    text: Text, mentions: Mentions, mention: Mention, referent: Referent
+) -> Candidate | None:
+    if mention.end - mention.start == 1 and text[mention.start].low in english.PERSONAL_PRONOUNS:
+        if text[mention.start].text != "US":
+            return None
+    can_be_many = referent in {Referent.MANY, Referent.UNKNOWN}
+    if can_be_many and (ranges := conjuncts(text, mentions, mention)):
+        start, end = ranges[0]
+        if end - start == 1 and text[start].low in english.TITLES:  # "Mr. and Mrs. Holt"
+            start, end = strip_edges(text, mention.start, mention.end)
+            is_name = len(ranges) == 2 and all(
+                word.is_capitalised for word in text.words[ranges[1][0] : end]
+            )
+            couple = Phrase(
+                text.join(start, end),
+                "",
+                is_plural=True,
+                is_name=True,
+                conjuncts=2,
+                confidence=mention.score,
+            )
+            return Candidate(mention, couple) if is_name else None
+        return Candidate(mention, conjuncts=tuple(ranges))
+    phrase = phrase_from(text, mention.start, mention.end, referent)
+    if phrase is None or _is_about_another_entity(text, mentions, mention, referent):
+        return None
+    if not phrase.is_definite and not phrase.is_name and _modifies_a_noun(mentions, mention):
+        return None
+    return Candidate(mention, replace(phrase, confidence=mention.score))
+
+
+def _is_about_another_entity(
+    text: Text, mentions: Mentions, mention: Mention, referent: Referent
+) -> bool:
+    """Whether trimming left the subject of a clause, or the first item of a list."""
+    start, end = strip_edges(text, mention.start, mention.end)
+    core = find_core(text, start, end)
+    if core is None or core.end == end or referent is Referent.PERSON:
+        return False
+    inner = mentions.covering(core.start, core.end)
+    if inner is not None and inner.entity != mention.entity:
+        return True
+    fills_sentence = text[start].starts_sentence and text[end].low in {".", "!", "?", ""}
+    return (fills_sentence and core.lost_restriction) or is_clause(text, start, end)
+
+
+def _modifies_a_noun(mentions: Mentions, mention: Mention) -> bool:
+    """As "bus" does in "the bus stop": it has no determiner of its own."""
+    return any(
+        other.end > mention.end and other.end - mention.end <= 2
+        for start in range(mention.start - 3, mention.start + 1)
+        for other in mentions.starting_at(start)
+    )
+
+
+def _is_bound(text: Text, mentions: list[Mention]) -> bool:
+    for mention in mentions:
+        first = text[mention.start].low
+        if first not in english.PERSONAL_PRONOUNS or mention.end - mention.start > 1:
+            return first in _BINDERS
+    return False
+
+
+def _best_name(text: Text, names: list[Candidate]) -> Candidate | None:
+    """The name that the narration uses most, or a fuller form of it that is not rare."""
+    narrated = [name for name in names if not text[name.mention.start].quotation] or names
+    counts = Counter(name.phrase.text for name in narrated if name.phrase)
+    if not counts:
+        return None
+    commonest, most = counts.most_common(1)[0]
+    words = set(commonest.split())
+    fuller = [
+        form
+        for form, count in counts.items()
+        if count >= most * _FULL_NAME_SHARE and words <= set(form.split()) and form.count(" ") < 3
+    ]
+    best = max(fuller, key=lambda form: form.count(" "), default=commonest)
+    spelt_so = (name for name in narrated if name.phrase and name.phrase.text == best)
+    return max(spelt_so, key=lambda name: name.mention.score)

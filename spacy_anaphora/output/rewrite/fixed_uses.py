@@ -1,0 +1,98 @@
+"""Places where only a pronoun will do."""
+
+from ... import english
+from . import word_classes as classes
+from .mentions import Mention, Mentions
+from .pronouns import PRONOUNS, Role
+from .text import Text
+
+_HONORIFICS = english.word_set(
+    "eminence excellency grace highness holiness honor honour ladyship lordship majesty"
+)
+_FORMULAS = {
+    ("thank", "you"),
+    ("mind", "you"),
+    ("let", "us"),
+    ("excuse", "me"),
+    ("dear", "me"),
+    ("damn", "it"),
+    ("oh", "my"),
+    *((epithet, form) for epithet in ("poor", "lucky", "silly") for form in PRONOUNS),
+}
+_FILLERS = {("you", "know"), ("you", "see"), ("i", "mean"), ("i", "guess"), ("i", "suppose")}
+_DASHES = english.word_set(", ; - -- — –")
+
+
+def must_stay(text: Text, mentions: Mentions, mention: Mention, role: Role) -> bool:
+    i = mention.start
+    word, previous, following = text[i], text[i - 1], text[i + 1]
+    if (i, i + 1) in mentions.non_referring or mention in mentions.self_nested:
+        return True
+    if word.dep == "expl" or text.is_hyphen(i - 1) or text.is_hyphen(i + 1):
+        return True
+    if (previous.low, word.low) in _FORMULAS or _is_part_of_a_token(text, i):
+        return True
+    if _is_paired(text, i):
+        return True
+    if role is Role.POSSESSIVE:
+        return _is_fixed_possessive(text, i)
+    if (word.low, following.low) in _FILLERS and text[i + 2].is_punctuation:
+        return True
+    # "He who waits", "we miners", "you two"
+    is_restricted = role is Role.SUBJECT and following.low in {"who", "whom", "whose", "that", "of"}
+    is_apposed = word.low in {"we", "us", "you"} and (
+        classes.is_number(following)
+        or (classes.is_content(following) and classes.is_plural(following))
+    )
+    return (
+        is_restricted
+        or is_apposed
+        or is_tag_question(text, i)
+        or _is_resumptive(text, mentions, mention)
+    )
+
+
+def is_tag_question(text: Text, i: int) -> bool:
+    """Whether word i is the pronoun of ", isn't he?" or ", is he not?"."""
+    verb = i - 2 if text[i - 1].low == "n't" else i - 1
+    after = i + 2 if text[i + 1].low in {"not", "now", "then", "though"} else i + 1
+    if text[verb].low not in english.AUXILIARIES or not text[after].is_punctuation:
+        return False
+    return text[verb - 1].low in _DASHES or text[verb].starts_sentence or verb == i - 2
+
+
+def _is_part_of_a_token(text: Text, i: int) -> bool:
+    """As in "(s)he", "d'you" and "{he}"."""
+    before = text[i - 1].text[-1:] if text.touches_previous(i) else ""
+    return before.isalnum() or before in {")", "{", "<", "@", "#", "=", "\\", "/"}
+
+
+def _is_paired(text: Text, i: int) -> bool:
+    """As in "he or she" and "his and her"."""
+    return any(
+        text[i + step].low in {"or", "/"}
+        and text[i + 2 * step].low in english.THIRD_PERSON_PRONOUNS
+        for step in (-1, 1)
+    )
+
+
+def _is_fixed_possessive(text: Text, i: int) -> bool:
+    previous, following = text[i - 1].low, text[i + 1].low
+    if following in _HONORIFICS and (text[i + 1].is_capitalised or following.endswith("ship")):
+        return True
+    stands_alone = not classes.is_content(text[i + 2])
+    if following == "own" and stands_alone and previous in {"on", "of", "hold", "held", "holds"}:
+        return True
+    if following in {"best", "utmost"} and stands_alone:
+        return True
+    return text[i].low == "my" and following in {"dear", "god", "goodness", "lord", "lady"}
+
+
+def _is_resumptive(text: Text, mentions: Mentions, mention: Mention) -> bool:
+    """As in "My uncle, he never learns"."""
+    i = mention.start
+    end = i - 1 if text[i - 1].low in _DASHES else i
+    return not text[i].starts_sentence and any(
+        other.entity == mention.entity and text[other.start].starts_sentence
+        for other in mentions.ending_at(end)
+    )

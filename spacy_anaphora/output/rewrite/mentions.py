@@ -1,0 +1,110 @@
+"""The Doc's entities as ranges of words, indexed by position."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from spacy.tokens import Doc
+
+from ... import english
+from .text import Text
+from .word_classes import is_adverb
+
+_COPULAS = english.FINITE_BE | english.word_set(
+    "'s be been being become becomes became remain remains remained seem seems seemed"
+)
+_PREDICATE_MARKERS = english.word_set("as called named considered elected appointed dubbed")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Words `start` to `end` (exclusive) of a Text."""
+
+    start: int
+    end: int
+    entity: int
+    score: float
+
+
+class Mentions:
+    def __init__(self, doc: Doc, text: Text) -> None:
+        self._text = text
+        self.of_entity: dict[int, list[Mention]] = {}
+        self._by_start: dict[int, list[Mention]] = defaultdict(list)
+        self._by_end: dict[int, list[Mention]] = defaultdict(list)
+        # Mentions that lie inside another mention of the same entity.
+        self.self_nested: set[Mention] = set()
+        for entity in doc._.discourse_entities:
+            found = [
+                Mention(*text.range_of(span), entity.id, float(score))
+                for span, score in zip(entity.mentions, entity.scores, strict=True)
+            ]
+            self._add(entity.id, [mention for mention in found if mention.start < mention.end])
+        # For each group, its members' entity ids and scores.
+        self.members: dict[int, list[tuple[int, float]]] = {
+            plural.entity.id: [
+                (member.id, float(score))
+                for member, score in zip(plural.members, plural.scores, strict=True)
+            ]
+            for plural in doc._.plural_entities
+        }
+        self.non_referring = {text.range_of(span) for span in doc.spans.get("non_referring", ())}
+
+    def _add(self, entity: int, mentions: list[Mention]) -> None:
+        mentions.sort(key=lambda mention: (mention.start, -mention.end))
+        self.of_entity[entity] = mentions
+        reach = 0
+        for mention in mentions:
+            self._by_start[mention.start].append(mention)
+            self._by_end[mention.end].append(mention)
+            if mention.end <= reach:
+                self.self_nested.add(mention)
+            reach = max(reach, mention.end)
+
+    def in_text_order(self) -> list[Mention]:
+        """Outer mentions come before those inside them."""
+        every = (mention for mentions in self.of_entity.values() for mention in mentions)
+        return sorted(every, key=lambda mention: (mention.start, -mention.end))
+
+    def starting_at(self, i: int) -> list[Mention]:
+        return self._by_start.get(i, [])
+
+    def ending_at(self, i: int) -> list[Mention]:
+        return self._by_end.get(i, [])
+
+    def covering(self, start: int, end: int) -> Mention | None:
+        """The mention of exactly these words."""
+        return next((mention for mention in self.starting_at(start) if mention.end == end), None)
+
+    def is_predicate(self, mention: Mention) -> bool:
+        """Whether the mention says what something is, as in "she is a pilot"."""
+        text = self._text
+        i = mention.start - 1
+        while i > mention.start - 4 and is_adverb(text[i]) and text[i].low not in {"there", "here"}:
+            i -= 1
+        if text[mention.start].starts_sentence:
+            return False
+        if text[i].low in _PREDICATE_MARKERS and text[i].low != "as":
+            return any(
+                m.entity == mention.entity for m in self.ending_at(i) + self.ending_at(i - 1)
+            )
+        if text[i].low == "as":
+            is_example = text[i - 1].low in {"such", "well", "soon", "long"}
+            return not is_example and not text[i].starts_sentence
+        # "There was a clerk" introduces the clerk.
+        is_existential = any(text[j].low in {"there", "here"} for j in range(i - 3, i))
+        return text[i].low in _COPULAS and not is_existential and not text[i].starts_sentence
+
+    def predicate_of(self, subject: Mention) -> Mention | None:
+        """The mention of the same entity that follows "is" after this one."""
+        seen_copula = False
+        for i in range(subject.end, subject.end + 6):
+            word = self._text[i]
+            if seen_copula or self._text[subject.start - 1].low in _COPULAS:
+                for mention in self.starting_at(i):
+                    if mention.entity == subject.entity:
+                        return mention
+            seen_copula |= word.low in _COPULAS or word.low in _PREDICATE_MARKERS
+            is_link = word.low in _COPULAS or word.low in _PREDICATE_MARKERS or word.low == "known"
+            if not (is_link or word.low in english.AUXILIARIES or is_adverb(word)):
+                break
+        return None

@@ -1,0 +1,263 @@
+"""Turning a mention into words that can stand anywhere later in the text."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ... import english
+from . import lexicon
+from . import word_classes as classes
+from .capitals import is_proper, without_shouting
+from .text import Text
+from .trimming import Core, find_core, is_clause, strip_edges
+
+# Indefinite openers, and what they become once the referent is known.
+_DEFINITE = {
+    **dict.fromkeys(english.word_set("a an one some several both certain various"), "the"),
+    "another": "the other",
+}
+_TITLE_PARTICLES = english.NAME_PARTICLES | english.word_set("a for in on to at with from - 's .")
+_MOST_TITLE_WORDS = 9
+
+
+class Referent(Enum):
+    """What the pronoun says about the thing that it refers to."""
+
+    PERSON = auto()
+    THING = auto()
+    MANY = auto()  # Or one, for singular "they" and collectives.
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """`text` is spelt as in the middle of a sentence."""
+
+    text: str
+    head: str
+    is_plural: bool = False
+    is_name: bool = False
+    # Whether it has a determiner, or needs none: "all of" can go before it.
+    is_definite: bool = True
+    # The number of phrases that "and" joins.
+    conjuncts: int = 1
+    # The word ("his") that must be resolved and put before `text`.
+    possessor: int | None = None
+    # Whether it means this only from the same speaker: "Mother", "my aunt".
+    is_speaker_bound: bool = False
+    confidence: float = 1.0
+    # The end of `text` that a possessive drops: "the players [of the band]".
+    complement: str = ""
+    # Whether the last word of a possessive is a plural noun.
+    ends_in_plural: bool = False
+
+    def possessive(self, apostrophe: str) -> str:
+        owner = self.text.removesuffix(self.complement)
+        return owner + apostrophe + ("" if self.ends_in_plural and owner[-1] in "sS" else "s")
+
+
+def phrase_from(text: Text, start: int, end: int, referent: Referent) -> Phrase | None:
+    """The short, definite form of words `start` to `end`, if they have one that suits."""
+    start, end = strip_edges(text, start, end)
+    if referent is not Referent.PERSON and _is_title(text, start, end):
+        return _name(text, start, end, _title_head(text, start, end), referent)
+    if is_clause(text, start, end) or (core := find_core(text, start, end)) is None:
+        return None
+    if (
+        core.is_coordinated
+        and referent is not Referent.THING
+        and text[start].low not in {"a", "an"}
+    ):
+        return None
+    if (name_start := _name_start(text, core, referent)) is not None:
+        return _name(text, name_start, core.end, core.head, referent)
+    return _description(text, core, referent)
+
+
+def _is_title(text: Text, start: int, end: int) -> bool:
+    """Whether the words are one name that trimming would break: "Gone with the Tide"."""
+    if not 2 < end - start <= _MOST_TITLE_WORDS or text[start].low in _DEFINITE:
+        return False
+    words = text.words[start:end]
+    first = start + (words[0].low == "the")
+    return (
+        words[-1].text.istitle()
+        and words[0].low not in english.DETERMINERS - {"the"}
+        and not any(word.low in english.PERSONAL_PRONOUNS or word.low == "and" for word in words)
+        and all(word.is_capitalised or word.low in _TITLE_PARTICLES for word in words)
+        and not (first == start and classes.is_plural(words[0]) and words[0].starts_sentence)
+        and is_proper(text, first, ends_phrase=False, is_person=False)
+    )
+
+
+def _title_head(text: Text, start: int, end: int) -> int:
+    return next(
+        (i - 1 for i in range(start + 1, end) if text[i].low in english.PREPOSITIONS), end - 1
+    )
+
+
+def _name_start(text: Text, core: Core, referent: Referent) -> int | None:
+    """Where the name starts, if the core is a name or, for a person, ends in one."""
+    is_person = referent is Referent.PERSON
+    first = text[core.start].low
+    start = core.end
+    while start > core.start and _is_name_word(text, start - 1, core):
+        start -= 1
+    while start < core.end and text[start].text.islower() and start > core.start:
+        start += 1
+    if start < core.end and start == core.start:
+        ends_phrase = core.end - start == 1
+        if not is_proper(text, start, ends_phrase=ends_phrase, is_person=is_person):
+            start += 1
+        elif ends_phrase and not is_person and _is_bare_plural(text, start):
+            # "Paris is" and "Athens, which" only look plural.
+            is_subject = text[core.end].low in {"are", "were", "have", "do"}
+            if referent is Referent.MANY or is_subject or core.lost_restriction:
+                return None
+    if start > core.head or not any(letter.isupper() for letter in text[start].text):
+        return None
+    if start == core.start or (start == core.start + 1 and first == "the"):
+        return core.start
+    if not is_person or text[start - 1].low in english.POSSESSIVE_MARKS | english.DETERMINERS:
+        return None
+    # "The young Frenchman" does not end in a name, as "the poet Ann Lee" and "poor Ann" do.
+    has_article = first in english.ARTICLES | english.DEMONSTRATIVES
+    is_full_name = core.end - start > 1 and not classes.is_adjective(text[start - 1])
+    return start if not has_article or is_full_name or text[start].low in english.TITLES else None
+
+
+def _is_name_word(text: Text, i: int, core: Core) -> bool:
+    word = text[i]
+    if i == core.start and word.low in english.DETERMINERS:
+        return False
+    if i == core.start and classes.is_number(word):
+        return False
+    if i == core.end - 1 and word.text.islower():
+        return False
+    is_joiner = word.low in english.NAME_PARTICLES or word.low in {"-", "."}
+    return is_joiner or word.text[:1].isdigit() or any(letter.isupper() for letter in word.text)
+
+
+def _is_bare_plural(text: Text, i: int) -> bool:
+    """As in "Miners went on strike", where nothing shows that the capital is the word's own."""
+    word = text[i]
+    is_unproven = word.starts_sentence and not text.spellings[word.text] and not word.tag
+    is_nationality = word.low.endswith(("ans", "eeks", "aelis")) and word.low != "humans"
+    return is_unproven and word.text.istitle() and classes.is_plural(word) and not is_nationality
+
+
+def _name(text: Text, start: int, end: int, head: int, referent: Referent) -> Phrase | None:
+    has_article = text[start].low == "the"
+    words = text.join(start + has_article, end)
+    if english.fold(words.rstrip(".")) in english.PERSONAL_PRONOUNS and words != "US":
+        return None
+    if words.isupper():
+        words = without_shouting(text, start, end, is_person=referent is Referent.PERSON)
+    low = text[head].low
+    is_address = end - start == 1 and (low in lexicon.FORMS_OF_ADDRESS or low in english.TITLES)
+    if is_address and low not in lexicon.FORMS_OF_ADDRESS - {"dear", "darling", "ma'am"}:
+        return None
+    is_plural = referent in {Referent.MANY, Referent.UNKNOWN} and classes.is_plural(text[head])
+    return Phrase(
+        "the " + words if has_article else words,
+        low,
+        is_plural=is_plural and (has_article or referent is Referent.MANY),
+        is_name=not is_address,
+        is_definite=has_article or not is_plural,
+        is_speaker_bound=is_address,
+        ends_in_plural=referent is not Referent.PERSON
+        and (is_plural or end - start > 1)
+        and classes.is_plural(text[end - 1]),
+    )
+
+
+def _description(text: Text, core: Core, referent: Referent) -> Phrase | None:
+    first, head = text[core.start], text[core.head]
+    is_plural = classes.is_plural(head)
+    if referent in {Referent.PERSON, Referent.THING}:
+        if is_plural and head.low not in lexicon.NUMBERLESS_NOUNS and not head.low.endswith("ics"):
+            return None
+        if not head.tag and classes.is_base_verb(head) and _hides_plural_head(text, core):
+            return None  # "the rents rise"
+        is_plural = False
+    elif first.low in {"a", "an", "one", "this", "that"} and head.low in lexicon.NUMBERLESS_NOUNS:
+        is_plural = False
+    elif core.is_coordinated or _hides_plural_head(text, core):
+        return None
+    has_of = text[core.head + 1].low == "of"
+    if (
+        head.low in lexicon.QUANTITY_NOUNS
+        and has_of
+        and (first.low, referent) != ("the", Referent.THING)
+    ):
+        return None
+
+    is_owned = any(text[i].low in english.POSSESSIVE_MARKS for i in range(core.start, core.head))
+    start, determiner, possessor = core.start + 1, first.low, None
+    if first.low in english.POSSESSIVE_DETERMINERS:
+        determiner, possessor = "", core.start
+    elif first.low in _DEFINITE and not text.is_hyphen(start):
+        determiner = _DEFINITE[first.low]
+        while start < core.head and text[start].low in {"few", "certain", "many", "more"}:
+            start += 1
+    elif first.low in english.QUANTIFIERS:
+        return None
+    elif first.low not in english.DETERMINERS:
+        start = core.start
+        is_measure = text.is_hyphen(start + 1) and not classes.is_number(text[start + 2])
+        is_counted = classes.is_number(first) and is_plural and not is_measure
+        is_narrowed = core.lost_restriction or first.low == "other"
+        determiner = "the" if (is_counted or is_narrowed) and not is_owned else ""
+        # A count noun needs a determiner, and without one this is a title or an address.
+        if not is_plural and not is_owned and referent in {Referent.PERSON, Referent.MANY}:
+            return None
+        if text[start - 1].low in english.ARTICLES or (not is_owned and _may_be_verb(text, core)):
+            return None
+    words = text.join(start, core.end)
+    if start == core.start and not _keeps_capital(text, core, referent):
+        words = first.text.lower() + words[len(first.text) :]
+    is_droppable = has_of and head.low not in lexicon.PARTITIVE_NOUNS and core.head + 1 < core.end
+    complement = " " + text.join(core.head + 1, core.end) if is_droppable else ""
+    return Phrase(
+        f"{determiner} {words}".lstrip(),
+        head.low,
+        is_plural=is_plural,
+        is_definite=bool(determiner) or possessor is not None or is_owned,
+        possessor=possessor,
+        complement=complement,
+        ends_in_plural=classes.is_plural(head if complement else text[core.end - 1]),
+    )
+
+
+def _keeps_capital(text: Text, core: Core, referent: Referent) -> bool:
+    is_alone = core.end - core.start == 1
+    if is_alone and _is_bare_plural(text, core.start):
+        return False
+    return is_proper(text, core.start, ends_phrase=is_alone, is_person=False)
+
+
+def _hides_plural_head(text: Text, core: Core) -> bool:
+    """As in "the things people say", whose last word is no head."""
+    if text[core.head].tag or classes.is_plural(text[core.head]):
+        return False
+    return text[core.start].low in {"these", "those"} or any(
+        classes.is_plural(text[i])
+        and classes.is_content(text[i])
+        and text[i + 1].low not in english.POSSESSIVE_MARKS
+        for i in range(core.start, core.head)
+    )
+
+
+def _may_be_verb(text: Text, core: Core) -> bool:
+    """Whether a bare, untagged phrase stands where a verb would."""
+    first = text[core.start]
+    if first.tag or first.pos or first.is_capitalised:
+        return False
+    i = core.start - 1
+    while i > core.start - 3 and classes.is_adverb(text[i]):
+        i -= 1
+    before = text[i].low
+    if before in english.MODALS or before in english.SUBJECT_PRONOUNS - {"it", "you"}:
+        return True
+    is_verb = first.low in lexicon.BASE_VERBS or first.low.removesuffix("s") in lexicon.BASE_VERBS
+    takes_object = core.end - core.start == 1 and classes.opens_noun_phrase(text[core.end])
+    return takes_object or (is_verb and before not in english.PREPOSITIONS - {"to"})

@@ -1,0 +1,116 @@
+"""Finding quoted stretches of a text from its characters alone."""
+
+import re
+from bisect import bisect_left
+
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\u2029")
+_DOUBLE = re.compile(r"""["“”„«»]|``|''""")
+_SINGLE = re.compile(r"(?<![`'])['‘’`](?![`'])")
+_ELISION = re.compile(
+    r"(?:\d0s|\d\d\b(?!['’])|(?:s|d|m|ll|re|ve|n|em|tis|twas|twere|twill|til|till|cause|bout)\b)",
+    re.IGNORECASE,
+)
+_BEFORE_OPENING = "([{—–-_*:"
+# A closing mark further than this from its opening mark, in a later paragraph, is a stray.
+_LONGEST_UNMARKED_RUN = 3000
+
+
+def find_quotations(text: str) -> list[tuple[int, int]]:
+    """Sorted, disjoint character ranges. An unclosed quotation ends with its paragraph."""
+    breaks = [match.start() for match in _PARAGRAPH_BREAK.finditer(text)] + [len(text)]
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(_double_quoted(text, breaks) + _single_quoted(text, breaks)):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _paragraph_end(breaks: list[int], offset: int) -> int:
+    return breaks[bisect_left(breaks, offset)]
+
+
+def _neighbours(text: str, mark: re.Match[str]) -> tuple[str, str]:
+    return text[mark.start() - 1] if mark.start() else " ", text[mark.end() : mark.end() + 1] or " "
+
+
+def _double_quoted(text: str, breaks: list[int]) -> list[tuple[int, int]]:
+    found = []
+    start = None
+    for mark in _DOUBLE.finditer(text):
+        limit = len(text) if start is None else _paragraph_end(breaks, start)
+        is_open = start is not None and mark.start() < limit
+        if _opens(text, mark, is_open):
+            if not is_open:
+                if start is not None:
+                    found.append((start, limit))
+                start = mark.start()
+        elif start is not None:
+            is_near = is_open or mark.start() - start < _LONGEST_UNMARKED_RUN
+            found.append((start, mark.end() if is_near else limit))
+            start = None
+    if start is not None:
+        found.append((start, _paragraph_end(breaks, start)))
+    return found
+
+
+def _opens(text: str, mark: re.Match[str], is_open: bool) -> bool:
+    if mark[0] in {"„", "«", "``"}:
+        return True
+    if mark[0] in {"”", "»"}:
+        return False
+    before, after = _neighbours(text, mark)
+    if before.isspace():
+        return not after.isspace() or mark[0] == "“" or not is_open
+    if after.isalpha():
+        return not is_open or before in _BEFORE_OPENING
+    return before in _BEFORE_OPENING and not is_open and not after.isspace()
+
+
+def _single_quoted(text: str, breaks: list[int]) -> list[tuple[int, int]]:
+    """Single marks are also apostrophes, so a quotation needs evidence that it ends or goes on."""
+    found = []
+    start = None
+    # The last mark that may be a closing one or an apostrophe: "the boys' ", "goin' ".
+    possible_end = None
+    for mark in _SINGLE.finditer(text):
+        before, after = _neighbours(text, mark)
+        at_word_start = before.isspace() or before in _BEFORE_OPENING + '"“'
+        is_opening = mark[0] in "‘`" or (mark[0] == "'" and not after.isspace())
+        if at_word_start and is_opening and not _is_elision(text, mark):
+            if start is not None:
+                found += _unclosed(text, breaks, start, possible_end, mark.start())
+            start, possible_end = mark.start(), None
+        elif start is not None and not after.isalnum():
+            limit = _paragraph_end(breaks, start)
+            if mark.start() > limit:
+                found += _unclosed(text, breaks, start, possible_end, None)
+                start = None
+            elif after.isspace() and text.endswith(("s", "in"), 0, mark.start()):
+                possible_end = mark.end()
+            else:
+                found.append((start, mark.end()))
+                start = None
+    if start is not None:
+        found += _unclosed(text, breaks, start, possible_end, None)
+    return found
+
+
+def _is_elision(text: str, mark: re.Match[str]) -> bool:
+    return mark[0] == "'" and _ELISION.match(text, mark.end()) is not None
+
+
+def _unclosed(
+    text: str, breaks: list[int], start: int, possible_end: int | None, next_start: int | None
+) -> list[tuple[int, int]]:
+    limit = _paragraph_end(breaks, start)
+    if next_start is not None:
+        gap = text[max(start, next_start - 20) : next_start]
+        if gap.rstrip(" \t").endswith("\n") and next_start < limit + 20:
+            return [(start, min(limit, next_start))]  # The next paragraph carries the speech on.
+    if possible_end is not None:
+        return [(start, possible_end)]
+    if text[start] == "‘" or text[start + 1 : start + 2].isupper():
+        return [(start, limit)]
+    return []

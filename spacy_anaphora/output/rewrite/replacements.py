@@ -1,0 +1,191 @@
+"""The changes that put a phrase in the place of one mention."""
+
+from dataclasses import dataclass
+
+from ... import english
+from . import lexicon
+from . import word_classes as classes
+from .agreement import is_echoed, singular_verbs
+from .antecedents import Antecedents
+from .capitals import match_case
+from .contractions import CLITICS, expand
+from .fixed_uses import must_stay
+from .mentions import Mention, Mentions
+from .phrases import Phrase, Referent, phrase_from
+from .pronouns import PRONOUNS, Role, role_of
+from .text import Text
+from .trimming import find_core, strip_edges
+
+_PARTITIVES = (
+    english.QUANTIFIERS
+    | english.NUMBER_WORDS
+    | lexicon.QUANTITY_NOUNS
+    | english.word_set("none which")
+)
+# What may follow a pronoun inside its mention: "they both", "he himself", "she's".
+_PRONOUN_TAILS = CLITICS | english.word_set("all both each himself herself itself themselves")
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """Characters `start` to `end` become `text`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """Changes that are made together or not at all."""
+
+    changes: list[Change]
+    confidence: float
+
+
+def pronoun_person(text: Text, mention: Mention) -> int | None:
+    """The grammatical person of the mention, if it is a pronoun that can be replaced."""
+    pronoun = PRONOUNS.get(text[mention.start].low)
+    length = mention.end - mention.start
+    if pronoun is None or length > 2 or text[mention.start].text == "US":
+        return None
+    return pronoun.person if length == 1 or text[mention.end - 1].low in _PRONOUN_TAILS else None
+
+
+def replace_pronoun(
+    text: Text, mentions: Mentions, antecedents: Antecedents, mention: Mention
+) -> Replacement | None:
+    i = mention.start
+    pronoun = PRONOUNS[text[i].low]
+    role = role_of(text, mentions, i)
+    if role is None or must_stay(text, mentions, mention, role):
+        return None
+    phrase = antecedents.phrase_for(mention.entity, pronoun.referent, i)
+    if phrase is None or _is_circular(text, mentions, mention, phrase, pronoun.referent):
+        return None
+    if role is Role.POSSESSIVE:
+        changes: list[Change] | None = [_change(text, i, i + 1, phrase.possessive(text.apostrophe))]
+    elif role is Role.OBJECT and text[i + 1].low not in CLITICS:
+        changes = _object_changes(text, i, phrase)
+    else:
+        changes = _subject_changes(text, mentions, i, phrase)
+    is_new_form = pronoun.person < 3 or (pronoun.referent is Referent.MANY and not phrase.is_plural)
+    if changes is None or (is_new_form and role is not Role.POSSESSIVE and is_echoed(text, i)):
+        return None
+    return Replacement(changes, min(mention.score, phrase.confidence))
+
+
+def replace_description(
+    text: Text, mentions: Mentions, antecedents: Antecedents, mention: Mention
+) -> Replacement | None:
+    """Put a name in the place of a short definite description, such as "the firm"."""
+    start, end = strip_edges(text, mention.start, mention.end)
+    if start != mention.start or text[start].low not in english.DEMONSTRATIVES | {"the"}:
+        return None
+    core = find_core(text, start, end)
+    own = phrase_from(text, start, end, Referent.UNKNOWN)
+    if core is None or core.end != end or core.head != end - 1 or own is None or own.is_name:
+        return None
+    if mentions.is_predicate(mention) or mention in mentions.self_nested:
+        return None
+    if _is_apposed(text, mentions, mention) or text[start - 1].low in english.QUANTIFIERS:
+        return None
+    phrase = antecedents.phrase_for(mention.entity, Referent.UNKNOWN, start)
+    if phrase is None or not phrase.is_name or phrase.is_plural != own.is_plural:
+        return None
+    if _is_circular(text, mentions, mention, phrase, Referent.UNKNOWN):
+        return None
+    if phrase.conjuncts > 1 and text[start - 1].low == "of" and text[start - 2].low in _PARTITIVES:
+        return None
+    if text[end].low in english.POSSESSIVE_MARKS and end < mention.end:
+        change = _change(text, start, end + 1, phrase.possessive(text.apostrophe))
+    else:
+        change = _change(text, start, end, phrase.text)
+    return Replacement([change], min(mention.score, phrase.confidence))
+
+
+def _change(text: Text, start: int, end: int, words: str) -> Change:
+    return Change(text[start].start, text[end - 1].end, match_case(text, start, words))
+
+
+def _is_apposed(text: Text, mentions: Mentions, mention: Mention) -> bool:
+    """As in "Ann, the pilot," and "the pilot, Ann"."""
+    before = mention.start - (text[mention.start - 1].low in {",", "(", ":", "—", "--"})
+    after = mention.end + (text[mention.end].low in {",", "(", ":", "—", "--"})
+    neighbours = mentions.ending_at(before) + mentions.starting_at(after)
+    return any(other.entity == mention.entity for other in neighbours)
+
+
+def _is_circular(
+    text: Text, mentions: Mentions, mention: Mention, phrase: Phrase, referent: Referent
+) -> bool:
+    """Whether the result would be "Ann is Ann", or "Ann's name is Ann"."""
+    if text[mention.end].low == "name" and phrase.is_name:
+        is_naming = text[mention.end + 1].low in {"is", "was", "'s"}
+        return is_naming and text[mention.end + 2].is_capitalised
+    predicate = mentions.predicate_of(mention)
+    if predicate is None:
+        return False
+    other = phrase_from(text, predicate.start, predicate.end, referent)
+    if other is None:
+        return phrase.conjuncts > 1 and text.join(predicate.start, predicate.end) == phrase.text
+    is_whole = predicate.end - predicate.start <= other.text.count(" ") + 1
+    return (other.is_name and phrase.is_name) or (is_whole and other.text == phrase.text)
+
+
+def _object_changes(text: Text, i: int, phrase: Phrase) -> list[Change] | None:
+    following = text[i + 1].low
+    if following in {"all", "both", "each"}:
+        # "Gave them all the money" could be cut either way.
+        after = text[i + 2]
+        ends_phrase = after.is_punctuation or after.low in english.PREPOSITIONS - {"of"}
+        if following == "each" or not ends_phrase or not phrase.is_plural:
+            return None
+        return _quantified(text, i, i + 2, following, phrase)
+    quantifier = text[i - 2]
+    if text[i - 1].low == "of" and (quantifier.low in _PARTITIVES or classes.is_number(quantifier)):
+        # "the two of them", and "the miners, many of them young"
+        if text[i - 3].low in {"the", ",", "—", "--", "("} and quantifier.low != "rest":
+            return None
+        if quantifier.low == "both":
+            return _quantified(text, i - 2, i + 1, "both", phrase)
+        is_countable = phrase.is_plural or text[i].low == "it"
+        if phrase.conjuncts > 1 or not phrase.is_definite or not is_countable:
+            return None
+    return [_change(text, i, i + 1, phrase.text)]
+
+
+def _quantified(
+    text: Text, start: int, end: int, quantifier: str, phrase: Phrase
+) -> list[Change] | None:
+    if quantifier == "both" and phrase.conjuncts == 2:
+        return [_change(text, start, end, f"both {phrase.text}")]
+    if phrase.conjuncts > 1 or not phrase.is_plural or not phrase.is_definite:
+        return None
+    words = phrase.text.replace("the two ", "the ", 1) if quantifier == "both" else phrase.text
+    return [_change(text, start, end, f"{quantifier} of {words}")]
+
+
+def _subject_changes(text: Text, mentions: Mentions, i: int, phrase: Phrase) -> list[Change] | None:
+    verbs: dict[int, str] | None = {}
+    if text[i].low in {"i", "we", "you", "they"} and not phrase.is_plural:
+        verbs = singular_verbs(text, mentions, i)
+    if verbs is None:
+        return None
+    subject = _change(text, i, i + 1, phrase.text)
+    changes = [subject]
+    following = text[i + 1]
+    if following.low in CLITICS:
+        verb = verbs.pop(i + 1, None) or expand(text, i + 1)
+        if verb is None:
+            return None
+        verb = verb.upper() if following.text.isupper() else verb
+        if following.start == subject.end:
+            changes = [Change(subject.start, following.end, f"{subject.text} {verb}")]
+        else:
+            space = " " if text.touches_previous(i + 1) else ""
+            changes.append(Change(following.start, following.end, space + verb))
+    elif text.touches_previous(i + 1) and not following.is_punctuation:
+        return None  # "theyre"
+    changes += [_change(text, j, j + 1, verb) for j, verb in verbs.items()]
+    return changes

@@ -1,0 +1,249 @@
+"""Cutting a maximal noun phrase down to its determiner, premodifiers and head.
+
+Keeping too much is only clumsy, but a wrong cut breaks the sentence: so a phrase whose
+structure is unclear is refused.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ... import english
+from . import lexicon
+from . import word_classes as classes
+from .text import QUOTE_MARKS, Text
+
+_MOST_WORDS = 8
+_WORDS_READ = 40
+_FOCUS_WORDS = english.word_set("only even just also especially all both such quite")
+_CLAUSE_OPENERS = english.RELATIVE_WORDS | english.SUBJECT_PRONOUNS | english.SUBORDINATORS
+_MODIFIER_OPENERS = (
+    _CLAUSE_OPENERS
+    | english.PREPOSITIONS
+    | english.PERSONAL_PRONOUNS
+    | english.ARTICLES
+    | english.DEMONSTRATIVES
+    | english.word_set("such no every each any some all both but not")
+)
+_EMPTY_HEADS = (
+    english.PRO_FORMS
+    | english.DETERMINERS
+    | english.word_set("former latter same today tomorrow tonight yesterday")
+)
+
+
+class _Step(Enum):
+    KEEP = auto()
+    CUT = auto()
+    REFUSE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Core:
+    """Words `start` to `end` of a Text. `head` decides the number."""
+
+    start: int
+    end: int
+    head: int
+    # Whether a modifier that narrowed the meaning was cut: "people [who smoke]".
+    lost_restriction: bool = False
+    is_coordinated: bool = False
+
+
+def strip_edges(text: Text, start: int, end: int) -> tuple[int, int]:
+    """The range without a possessor's 's, outer quotation marks and a leading "even"."""
+    if end - start > 1 and text[end - 1].low in english.POSSESSIVE_MARKS:
+        end -= 1
+    while end - start > 1 and text[end - 1].low in {",", ".", ";", ":", "!", "?"}:
+        end -= 1
+    if text[start].low in QUOTE_MARKS and end - start > 1:
+        start += 1
+        if text[end - 1].low in QUOTE_MARKS and end - start > 1:
+            end -= 1
+    is_determined = text[start + 1].low in english.DETERMINERS or text[start + 1].text.istitle()
+    if text[start].low in _FOCUS_WORDS and is_determined and end - start > 1:
+        start += 1
+    return start, end
+
+
+def find_core(text: Text, start: int, end: int) -> Core | None:
+    """The core of words `start` to `end`, or None if they are no clear noun phrase."""
+    core = _without_modifiers(text, start, end)
+    if core is None or core.end >= end or text[core.end].low != "of":
+        return core
+    inner = _without_modifiers(text, core.end + 1, end)
+    if inner is not None and inner.end - start <= _MOST_WORDS and not inner.lost_restriction:
+        is_plain = not any(
+            word.low in english.PERSONAL_PRONOUNS for word in text.words[inner.start : inner.end]
+        )
+        if is_plain and (inner.end == end or not text[inner.end].low == ","):
+            return Core(start, inner.end, core.head)
+    return None if text[core.head].low in lexicon.PARTITIVE_NOUNS else core
+
+
+def is_clause(text: Text, start: int, end: int) -> bool:
+    """Whether the words hold a main verb of their own."""
+    words = text.words[start : min(end, start + _WORDS_READ)]
+    if words[0].dep and (words[0].tag or words[0].pos):
+        first, last = words[0].token, text[end - 1].token
+        for word in words:
+            is_root = word.governor == word.token or not first <= word.governor <= last
+            if is_root and not word.is_punctuation and word.dep != "case":
+                if word.tag.startswith("VB") or word.pos in {"VERB", "AUX"}:
+                    return True
+                break
+    for i, word in enumerate(words[1:], start=start + 1):
+        if word.low in _CLAUSE_OPENERS or word.low in {",", "("}:
+            return False
+        after_noun = classes.is_content(text[i - 1])
+        if word.low in english.ARTICLES and after_noun and not classes.is_verb_form(text[i - 1]):
+            return False  # "the man the police had sought"
+        if after_noun and word.low in english.AUXILIARIES and not word.text.istitle():
+            return True
+    return False
+
+
+def _without_modifiers(text: Text, start: int, end: int) -> Core | None:
+    first = text[start]
+    if start >= end or not (classes.is_content(first) or _is_opener(first.low)):
+        return None
+    cut = start + 1
+    while cut < end:
+        if cut - start > _MOST_WORDS + 4:
+            return None
+        step = _step(text, start, cut, end)
+        if step is _Step.REFUSE:
+            return None
+        if step is _Step.CUT:
+            break
+        cut += 1
+    lost_restriction = cut < end and not text[cut].is_punctuation
+    while cut - start > 1 and _is_postmodifier(text, cut - 1):
+        cut -= 1
+        lost_restriction = True
+    head = cut - 1
+    # "Apollo 11" and "Henry V" take their number from the noun.
+    if head > start and text[head].text.isdigit() and classes.is_content(text[head - 1]):
+        head -= 1
+    if not _can_be_head(text, head):
+        return None
+    is_coordinated = any(
+        text[i].low == "and" and not classes.is_adjective(text[i - 1]) for i in range(start, cut)
+    )
+    return Core(start, cut, head, lost_restriction, is_coordinated)
+
+
+def _is_opener(word: str) -> bool:
+    return word in english.DETERMINERS or word in {"one", "other", "us", "will", "may"}
+
+
+def _step(text: Text, start: int, i: int, end: int) -> _Step:
+    word, previous = text[i], text[i - 1]
+    if text.is_hyphen(i) or text.is_hyphen(i - 1) or word.low in english.POSSESSIVE_MARKS:
+        return _Step.KEEP
+    if word.is_punctuation:
+        return _punctuation_step(text, i, end)
+    if text.is_hyphen(i + 1) or (word.text.istitle() and word.low not in _MODIFIER_OPENERS):
+        return _Step.KEEP
+    if word.text == "US" or (word.text == "I" and previous.text.istitle() and i + 1 == end):
+        return _Step.KEEP
+    if word.low in english.COORDINATORS:
+        if classes.is_adjective(previous):
+            return _Step.KEEP
+        joins_nouns = word.low == "and" and classes.is_content(text[i + 1])
+        return _Step.KEEP if joins_nouns else _Step.REFUSE
+    after_noun = _is_noun_like(text, i - 1)
+    if word.low in english.AUXILIARIES:
+        return _Step.KEEP if previous.low in english.DETERMINERS else _Step.REFUSE
+    if word.low in _MODIFIER_OPENERS:
+        # A bare word before an object is a verb: "close the bridge".
+        is_verb = i - 1 == start and not previous.tag and classes.opens_noun_phrase(word)
+        is_verb &= word.low != "that" and word.low not in english.SUBJECT_PRONOUNS
+        return _Step.REFUSE if is_verb and not _is_name_before_epithet(text, i) else _Step.CUT
+    after_noun |= classes.is_adverb(previous) and i - 2 > start and _is_noun_like(text, i - 2)
+    if after_noun and classes.is_verb_form(word):
+        return _verb_step(text, i, end)
+    return _Step.KEEP
+
+
+def _is_name_before_epithet(text: Text, i: int) -> bool:
+    """As in "Tom the baker". "Close the bridge" looks the same, but only where a sentence starts."""
+    previous = text[i - 1]
+    is_name = previous.is_capitalised and previous.low not in lexicon.BASE_VERBS
+    return is_name and text[i].low == "the" and not previous.low.endswith("ing")
+
+
+def _punctuation_step(text: Text, i: int, end: int) -> _Step:
+    mark, previous, following = text[i].low, text[i - 1], text[i + 1]
+    if mark in {"&", "%", "$", "£", "€", "+"} or (mark == "." and previous.is_capitalised):
+        return _Step.KEEP
+    if mark == ",":
+        is_modifier = classes.is_content(following) and following.text.islower()
+        if not is_modifier or not _is_noun_like(text, i - 1):
+            return _Step.KEEP if is_modifier else _Step.CUT
+        if previous.tag or previous.is_capitalised or classes.is_plural(previous):
+            return _Step.CUT
+        # "the clerk, sitting there" is cut, but "a gaunt, stooping man" must not be.
+        opens_clause = classes.is_verb_form(following) and not classes.is_content(text[i + 2])
+        return _Step.CUT if opens_clause or text[i + 2].low == "of" else _Step.REFUSE
+    if mark in {"(", "["} or mark in QUOTE_MARKS:
+        for j in range(i + 1, min(end - 1, i + _WORDS_READ)):
+            if text[j].low in {")", "]"} or (mark in QUOTE_MARKS and text[j].low in QUOTE_MARKS):
+                # The head may be still to come: "the Rail Trust (RT) report".
+                is_early = classes.is_content(text[j + 1]) and not classes.is_verb_form(text[j + 1])
+                return _Step.REFUSE if is_early else _Step.CUT
+    return _Step.CUT
+
+
+def _verb_step(text: Text, i: int, end: int) -> _Step:
+    """A verb after a noun opens a reduced relative clause, or makes the mention a clause."""
+    word, following = text[i], text[i + 1]
+    is_last = i + 1 == end
+    if word.low in lexicon.NAMING_PARTICIPLES:
+        return _Step.CUT
+    if classes.is_gerund(word):
+        if not word.tag and (is_last or following.low == "of"):
+            return _Step.REFUSE
+        return _Step.CUT if word.tag or not classes.is_content(following) else _Step.REFUSE
+    if not classes.is_participle(word):
+        return _Step.REFUSE
+    if word.tag:
+        is_premodifier = not is_last and following.tag.startswith("NN")
+        return _Step.KEEP if is_premodifier else _Step.CUT
+    if following.low == "by" or not classes.is_past(word):
+        return _Step.REFUSE if classes.is_content(following) and not is_last else _Step.CUT
+    # "the film released in May" has the shape of "the council voted in May". Only a noun
+    # phrase has more of its sentence after it, or a verb or preposition before it.
+    return _Step.CUT if following.low in english.PREPOSITIONS and not is_last else _Step.REFUSE
+
+
+def _is_noun_like(text: Text, i: int) -> bool:
+    word = text[i]
+    if word.tag:
+        return word.tag.startswith("NN")
+    is_modifier = classes.is_adjective(word) or classes.is_adverb(word) or classes.is_number(word)
+    return classes.is_content(word) and not is_modifier and not classes.is_verb_form(word)
+
+
+def _is_postmodifier(text: Text, i: int) -> bool:
+    """As in "the tools available" and "the people here"."""
+    word = text[i]
+    if word.is_capitalised or not (classes.is_adjective(word) or classes.is_adverb(word)):
+        return False
+    before = (
+        i - 2 if classes.is_adverb(text[i - 1]) or text[i - 1].low in {"more", "most"} else i - 1
+    )
+    return _is_noun_like(text, before) or _is_noun_like(text, i - 1)
+
+
+def _can_be_head(text: Text, i: int) -> bool:
+    word = text[i]
+    if word.text in {"US", "I", "A"} and (word.text == "US" or text[i - 1].text.istitle()):
+        return True
+    if word.is_punctuation or word.low in _EMPTY_HEADS or word.low in english.POSSESSIVE_MARKS:
+        return False
+    if word.is_capitalised and not word.starts_sentence:
+        return True
+    if text.is_hyphen(i - 1) and not word.tag:
+        return not classes.is_verb_form(word) and not classes.is_adjective(word)
+    is_noun_in_ing = classes.is_gerund(word) and text[i - 1].low in english.DETERMINERS
+    return _is_noun_like(text, i) or (is_noun_in_ing and not word.tag)

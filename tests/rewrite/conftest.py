@@ -1,0 +1,77 @@
+import re
+
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+from spacy_anaphora import annotation, records
+from spacy_anaphora.output.rewrite import resolve_text
+
+_MARK = re.compile(r"\{(\w+) |\}")
+
+
+@pytest.fixture(scope="session")
+def english_nlp():
+    return spacy.blank("en")
+
+
+@pytest.fixture(scope="session")
+def marked(english_nlp):
+    """Make a Doc from text in which `{a the fox}` is a mention of entity a.
+
+    `groups` maps an entity to its members, and entity `x` is non-referring. `tags` are Penn tags.
+    """
+
+    def make(source, groups=None, tags=None):
+        text, mentions = _parse(source)
+        tokens = english_nlp.make_doc(text)
+        words = [records.Word(token.text, token.whitespace_) for token in tokens]
+        entities = {}
+        for name, start, end in sorted(mentions, key=lambda mention: (mention[1], -mention[2])):
+            span = tokens.char_span(start, end, alignment_mode="expand")
+            entities.setdefault(name, []).append(records.Mention(span.start, span.end))
+        document = records.Document(
+            "test",
+            words,
+            non_referring=[records.NonReferring(mention) for mention in entities.pop("x", [])],
+            entities=[records.Entity(name, found) for name, found in entities.items()],
+            groups=[
+                records.Group(name, tuple(members), entities[name][0])
+                for name, members in (groups or {}).items()
+            ],
+        )
+        doc: Doc = annotation.to_doc(document, english_nlp.vocab)
+        assert doc.text == text
+        for token, tag in zip(doc, tags.split(), strict=True) if tags else ():
+            token.tag_ = tag
+        return doc
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def check(marked):
+    """Assert the rewriting of marked text, in which `{a he>Tom}` says what a mention becomes,
+    and `<are>is>` what other words become. Everything else must stay as it is."""
+
+    def check(source, groups=None, tags=None, **options):
+        change = re.compile(r"\{(\w+) ([^{}>]*)>([^{}]*)\}|<([^<>]*)>([^<>]*)>")
+        before = change.sub(lambda m: f"{{{m[1]} {m[2]}}}" if m[1] else m[4], source)
+        after = _parse(change.sub(lambda m: m[3] if m[1] else m[5], source))[0]
+        assert resolve_text(marked(before, groups, tags), **options) == after
+
+    return check
+
+
+def _parse(source):
+    pieces, opened, mentions = [], [], []
+    done = length = 0
+    for mark in _MARK.finditer(source):
+        pieces.append(source[done : mark.start()])
+        length += mark.start() - done
+        done = mark.end()
+        if mark[1]:
+            opened.append((mark[1], length))
+        else:
+            mentions.append((*opened.pop(), length))
+    return "".join(pieces) + source[done:], mentions
