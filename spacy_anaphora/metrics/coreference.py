@@ -105,6 +105,9 @@ def _across(sizes: Iterable[float]) -> float:
 
 
 def _best_total(weights: dict[Pair, float]) -> float:
+    # Sets of split antecedents bring very many tiny tables, most with nothing to choose.
+    if len(weights) == len({k for k, _ in weights}) == len({r for _, r in weights}):
+        return sum(weights.values())
     return sum(weights[pair] for pair in best_assignment(weights).items())
 
 

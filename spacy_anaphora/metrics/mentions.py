@@ -33,31 +33,28 @@ class Misfit(Mention):
         return position(self) > position(other)
 
 
-def position(mention: Mention) -> tuple[int, int, tuple[tuple[int, int], ...]]:
-    return mention.start, mention.end, mention.parts
-
-
-def pieces(mention: Mention) -> tuple[tuple[int, int], ...]:
-    return mention.parts or ((mention.start, mention.end),)
+def position(mention: Mention) -> tuple[object, ...]:
+    return mention.start, mention.end, mention.parts, mention.empty_nodes
 
 
 def word_indices(mention: Mention) -> list[int]:
-    return [index for start, end in pieces(mention) for index in range(start, end)]
+    return [index for start, end in mention.pieces for index in range(start, end)]
 
 
 def find_head(mention: Mention, words: Sequence[Word]) -> int:
-    """The annotated head, else the tree's, else a guess from the words."""
+    """The annotated head, else the tree's, else a guess from the words; -1 without words."""
     if mention.head is not None:
         return mention.head
     indices = word_indices(mention)
     if len(indices) < 2:
-        return mention.start
+        return indices[0] if indices else -1
     if all(words[index].head is not None for index in indices):
         inside = set(indices)
         tops = [i for i in indices if words[i].head == i or words[i].head not in inside]
         if tops:
             return min(tops, key=lambda i: (words[i].deprel == "punct", _depth(i, words)))
-    return _guess_head(indices, words)
+    start, end = mention.minimum or (0, 0)
+    return _guess_head([index for index in indices if start <= index < end] or indices, words)
 
 
 def is_pronoun(mention: Mention, words: Sequence[Word]) -> bool:
@@ -71,7 +68,8 @@ def is_pronoun(mention: Mention, words: Sequence[Word]) -> bool:
 
 def mention_type(mention: Mention, words: Sequence[Word]) -> str:
     """One of "pronoun", "demonstrative", "name", "nominal" and "other"."""
-    if is_pronoun(mention, words):
+    # A mention without words is a dropped pronoun.
+    if mention.start == mention.end or is_pronoun(mention, words):
         return "pronoun"
     head = words[find_head(mention, words)]
     if mention.end - mention.start == 1 and head.form.lower() in _DEMONSTRATIVES:

@@ -9,6 +9,8 @@ from .counts import Score
 # A key entity and a response entity, by number.
 Pair = tuple[int, int]
 
+_NO_SETS = Score(0.0, 0.0, 0.0)
+
 
 @dataclass(frozen=True, slots=True)
 class Overlap:
@@ -23,9 +25,10 @@ class Overlap:
 
     def cells(self) -> list[tuple[int, int, int, Score]]:
         """The key entity, response entity, shared mentions and set score of each pair."""
-        nothing = Score(0.0, 0.0, 0.0)
+        if not self.set_scores:
+            return [(k, r, shared, _NO_SETS) for (k, r), shared in self.shared.items()]
         return [
-            (*pair, self.shared.get(pair, 0), self.set_scores.get(pair, nothing))
+            (*pair, self.shared.get(pair, 0), self.set_scores.get(pair, _NO_SETS))
             for pair in {**self.shared, **self.set_scores}
         ]
 

@@ -50,14 +50,9 @@ def _set_overlaps(
         for key in key_sets.get(members[0], ()):
             for response in response_sets.get(members[1], ()):
                 shared[key, response][members] = count
-    return {
-        (key, response): Overlap(
-            {member: entities.key_sizes[member] for member in keys[key].members},
-            {member: entities.response_sizes[member] for member in responses[response].members},
-            cells,
-        )
-        for (key, response), cells in shared.items()
-    }
+    key_sizes = [{m: entities.key_sizes[m] for m in c.members} for c in keys]
+    response_sizes = [{m: entities.response_sizes[m] for m in c.members} for c in responses]
+    return {(k, r): Overlap(key_sizes[k], response_sizes[r], x) for (k, r), x in shared.items()}
 
 
 def _sets_by_member(clusters: Sequence[Cluster]) -> dict[int, list[int]]:
