@@ -1,0 +1,1 @@
+"""Results for people and programs: rewritten text, HTML, the terminal view and JSON."""

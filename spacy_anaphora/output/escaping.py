@@ -1,0 +1,18 @@
+"""Users' text made safe to show. Imports no spaCy."""
+
+import re
+
+# Control characters, lone surrogates, and the marks that reorder the text after them.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def visible(text: str) -> str:
+    """Spell out what a terminal would obey or a browser would drop; line ends become LF."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _UNSAFE.sub(lambda match: ascii(match.group())[1:-1], text)
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """`visible` text with single spaces, cut to `limit` characters."""
+    line = " ".join(visible(text).split())
+    return line if limit is None or len(line) <= limit else line[: limit - 1] + "…"
