@@ -1,0 +1,99 @@
+"""Resolved Docs as the bytes of each output format."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..corpus import write_corpus
+from ..formats import format_documents
+from ..formats.json_values import json_line
+from ..formats.validation import check_document
+from ..output import html
+from ..output.escaping import visible
+from ..output.rewrite import resolve_text
+from ..output.terminal import format_pretty
+from .destination import Destination
+from .item import Item
+from .options import Options
+from .prediction import to_document, to_json, with_fields
+from .report import Report
+
+
+@dataclass(frozen=True, slots=True)
+class Formatter:
+    """Makes each document's part alone, so that it can fail alone, and then joins the parts."""
+
+    options: Options
+    destination: Destination
+    report: Report
+
+    def parts(self, results: Iterable[tuple[Item, Doc]]) -> Iterator[tuple[Item, Any]]:
+        """A string for each document; for a corpus format, a Document."""
+        for item, doc in results:
+            try:
+                part = self._part(item, doc)
+            except ValueError as error:
+                self.report.error(item.where, error)
+            else:
+                self.report.advance(item.progress)
+                yield item, part
+
+    def join(self, parts: Iterable[Any]) -> Iterator[bytes]:
+        """One file, a piece at a time."""
+        if self.destination.format == "spacy":
+            with TemporaryDirectory() as folder:
+                write_corpus(parts, path := Path(folder, "docs.spacy"))
+                yield path.read_bytes()
+        else:
+            yield from (text.encode() for text in self._texts(parts))
+
+    def _part(self, item: Item, doc: Doc) -> Any:
+        title = item.name if item.place or self.destination.joins_sources else ""
+        match self.destination.format:
+            case "pretty":
+                return format_pretty(doc, title=title, colour=self.destination.has_colour)
+            case "html":
+                return html.format_view(doc, title)
+            case "text":
+                text = resolve_text(doc, **self._rewriting(doc))
+                return visible(text) if self.destination.is_terminal else text
+            case "jsonl":
+                data, renamed = with_fields(to_json(item, doc, self._rewriting(doc)), item)
+                for old, new in renamed.items():
+                    message = f'the result has a field "{old}", so yours is kept as "{new}"'
+                    self.report.warn(item.where, message, once=True)
+                return json_line(data)
+        document = to_document(item, doc)
+        check_document(document)
+        return document
+
+    def _texts(self, parts: Iterable[Any]) -> Iterator[str]:
+        match self.destination.format:
+            case "pretty":
+                yield from (("\n" if i else "") + part for i, part in enumerate(parts))
+            case "html":
+                yield html.page_start()
+                yield from parts
+                yield html.PAGE_END
+            case "text":
+                yield from self._lines(parts)
+            case "jsonl":
+                yield from parts
+            case format:
+                yield from format_documents(parts, format)
+
+    def _lines(self, texts: Iterable[str]) -> Iterator[str]:
+        """Each text starts on a line of its own. A file of one text holds nothing else."""
+        owed = ""
+        for text in texts:
+            end = "" if text.endswith("\n") else "\n"
+            yield text + end if self.destination.path is None else owed + text
+            owed = end
+
+    def _rewriting(self, doc: Doc) -> dict[str, Any]:
+        matches = (m for pattern in self.options.protect for m in pattern.finditer(doc.text))
+        return {**self.options.rewriting, "protect": [match.span() for match in matches]}

@@ -1,0 +1,41 @@
+"""What one run is asked to do. Light enough for `--help` to import."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+# Each output format, with the suffix of its files.
+SUFFIXES = {
+    "pretty": ".pretty",
+    "text": ".txt",
+    "jsonl": ".jsonl",
+    "html": ".html",
+    "conllu": ".conllu",
+    "conllua": ".conllua",
+    "conll2012": ".conll",
+    "jsonlines": ".jsonlines",
+    "spacy": ".spacy",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """The options of `spacy-anaphora resolve`, under the same names."""
+
+    inputs: Sequence[str] = ()
+    texts: Sequence[str] = ()
+    input_format: str | None = None
+    text_field: str | None = None
+    transcript: bool = False
+    encoding: str | None = None
+    output: str | None = None
+    format: str | None = None
+    quiet: bool = False
+    model: str | None = None
+    weights: str | None = None
+    encoder: str | None = None
+    threshold: float | None = None
+    # Keyword arguments of `resolve_text`, but for `protect`, which is given as patterns.
+    rewriting: dict[str, Any] = field(default_factory=dict)
+    protect: Sequence[re.Pattern[str]] = ()

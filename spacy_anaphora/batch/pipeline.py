@@ -1,0 +1,40 @@
+"""The pipeline that a command line asks for."""
+
+import spacy
+from spacy.language import Language
+
+from .. import annotation  # noqa: F401  (registers the extensions)
+
+_WARM_UP = "Ann met Tom. They left."
+
+
+def load_pipeline(
+    model: str | None = None,
+    *,
+    weights: str | None = None,
+    encoder: str | None = None,
+    threshold: float | None = None,
+) -> Language:
+    """A saved pipeline, or blank English; with the resolver added where it has none."""
+    nlp = spacy.load(model) if model else spacy.blank("en")
+    config = {key: value for key, value in (("weights", weights), ("encoder", encoder)) if value}
+    if not _resolves(nlp):
+        if threshold is not None:
+            nlp.add_pipe("cluster_ranker", config={**config, "threshold": threshold})
+        nlp.add_pipe("split_antecedent", config=config)
+    elif config or threshold is not None:
+        raise ValueError(
+            f"the pipeline {model} has a resolver of its own, which --weights, --encoder and "
+            "--threshold do not change; leave them out, or leave out --model"
+        )
+    # Weights load on first use. If they cannot, that is one error and not one a document.
+    nlp(_WARM_UP)
+    return nlp
+
+
+def _resolves(nlp: Language) -> bool:
+    """Whether the pipeline finds entities: with this package's pipes, or with anyone's."""
+    factories = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    if factories & {"cluster_ranker", "split_antecedent"}:
+        return True
+    return bool(nlp(_WARM_UP)._.discourse_entities)

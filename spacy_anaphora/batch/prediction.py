@@ -1,0 +1,88 @@
+"""A resolved Doc as a corpus record, and as a JSON object."""
+
+from typing import Any
+
+import numpy as np
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc
+
+from ..annotation import from_doc
+from ..formats import jsonl, with_predictions
+from ..output.rewrite import resolve_edits, resolve_text
+from ..records import Document
+from .item import Item
+
+
+def to_document(item: Item, doc: Doc) -> Document:
+    """The prediction. For a corpus, it lies over the corpus's own words and columns."""
+    if isinstance(item.content, Document):
+        return with_predictions(item.content, from_doc(doc, item.name))
+    if not doc.has_annotation("SENT_START"):
+        _add_sentences(doc)
+    return from_doc(doc, item.name)
+
+
+def to_json(item: Item, doc: Doc, rewriting: dict[str, Any]) -> dict[str, Any]:
+    """The project's JSONL, with what search and extraction need besides."""
+    # Rewriting comes first, so that it sees the Doc as `--format text` does.
+    resolved, edits = resolve_text(doc, **rewriting), resolve_edits(doc, **rewriting)
+    document = to_document(item, doc)
+    data = {k: v for k, v in jsonl.to_json(document).items() if k not in document.extra}
+    scores = {str(plural.entity.id): plural.scores for plural in doc._.plural_entities}
+    for group in data["groups"]:
+        group["scores"] = [_rounded(score) for score in scores[group["entity"]]]
+    data["main"], data["scores"] = {}, {}
+    for entity in doc._.discourse_entities:
+        main = entity.main
+        data["main"][str(entity.id)] = {"text": main.text, "span": [main.start_char, main.end_char]}
+        scored = zip(entity.mentions, entity.scores, strict=True)
+        in_order = sorted(scored, key=lambda pair: (pair[0].start, pair[0].end))
+        data["scores"][str(entity.id)] = [_rounded(score) for _, score in in_order]
+    data["resolved_text"] = resolved
+    data["edits"] = [
+        {
+            "old": [edit.old_start, edit.old_end],
+            "new": [edit.new_start, edit.new_end],
+            "entity": str(edit.entity_id),
+            "confidence": _rounded(edit.confidence),
+        }
+        for edit in edits
+    ]
+    return data
+
+
+def with_fields(data: dict[str, Any], item: Item) -> tuple[dict[str, Any], dict[str, str]]:
+    """The result after the user's own fields, and the new names of those that were in its way."""
+    fields = item.content.extra if isinstance(item.content, Document) else item.fields
+    if fields.get("id") not in (None, ""):
+        data = {**data, "id": fields["id"]}
+    merged, renamed = {}, {}
+    for key, value in fields.items():
+        name = key
+        if key in data and value != data[key]:
+            while name in data or name in fields or name in merged:
+                name = f"input_{name}"
+            renamed[key] = name
+        merged[name] = value
+    return merged | data, renamed
+
+
+def _rounded(score: float) -> float:
+    return round(float(score), 4)
+
+
+def _add_sentences(doc: Doc) -> None:
+    """Corpus formats need sentences. They end at full stops and blank lines, never in a mention."""
+    starts = Sentencizer().predict([doc])[0]
+    for token in doc[1:]:
+        before = doc[token.i - 1]
+        if before.is_space and before.text.count("\n") > 1:
+            starts[token.i] = True
+        # The sentencizer leaves an opening quote or bracket with the sentence before.
+        elif starts[token.i] and before.is_left_punct and not before.whitespace_:
+            starts[token.i - 1], starts[token.i] = True, False
+    for entity in doc._.discourse_entities:
+        for span in entity.mentions:
+            starts[span.start + 1 : span.end] = [False] * (len(span) - 1)
+    # Token.is_sent_start scans the whole Doc on each assignment.
+    doc.from_array(["SENT_START"], np.where(starts, 1, -1).astype("uint64"))

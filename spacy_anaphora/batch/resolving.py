@@ -1,0 +1,65 @@
+"""Items through a pipeline, so that one bad document spoils no other."""
+
+from collections.abc import Iterable, Iterator
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotation import to_doc
+from ..dialogue import doc_from_transcript, doc_from_turns
+from ..records import Document
+from .item import MAX_CHARACTERS, TOO_LONG, Item
+from .report import Report
+
+# Enough for short texts to share the encoder's batches, and few enough for output to keep coming.
+_BATCH_CHARACTERS = 20_000
+_BATCH_DOCUMENTS = 32
+
+
+def resolve_items(
+    nlp: Language, items: Iterable[Item], report: Report, *, transcript: bool = False
+) -> Iterator[tuple[Item, Doc]]:
+    """Each item that could be resolved with its Doc, in order."""
+    for batch in _batches(items):
+        yield from _resolve(nlp, batch, report, transcript)
+
+
+def _resolve(
+    nlp: Language, batch: list[Item], report: Report, transcript: bool
+) -> list[tuple[Item, Doc]]:
+    try:
+        docs = list(nlp.pipe([_make_doc(nlp, item, transcript) for item in batch]))
+    except (ValueError, MemoryError) as error:
+        if len(batch) > 1:
+            return [pair for item in batch for pair in _resolve(nlp, [item], report, transcript)]
+        report.error(batch[0].where, error)
+        return []
+    for item, doc in zip(batch, docs, strict=True):
+        if transcript and isinstance(item.content, str) and not doc.spans.get("speakers"):
+            report.warn(item.where, 'no line starts with "Name:", so there are no speakers')
+    return list(zip(batch, docs, strict=True))
+
+
+def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    length = 0
+    for item in items:
+        batch.append(item)
+        length += item.length
+        # Whoever writes to a pipe may wait for this answer before sending more.
+        is_piped = item.source.size is None
+        if is_piped or length >= _BATCH_CHARACTERS or len(batch) == _BATCH_DOCUMENTS:
+            yield batch
+            batch, length = [], 0
+    if batch:
+        yield batch
+
+
+def _make_doc(nlp: Language, item: Item, transcript: bool) -> Doc:
+    if isinstance(item.content, Document):
+        return to_doc(item.content, nlp.vocab, annotation=False)
+    if item.length > MAX_CHARACTERS:
+        raise ValueError(TOO_LONG)
+    if not isinstance(item.content, str):
+        return doc_from_turns(nlp, item.content)
+    return doc_from_transcript(nlp, item.content) if transcript else nlp.make_doc(item.content)

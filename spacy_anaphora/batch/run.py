@@ -1,0 +1,54 @@
+"""One run of `spacy-anaphora resolve`, from its options to its exit status."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
+
+from .destination import Destination
+from .item import Item
+from .options import Options
+from .reading import Reader
+from .report import Report
+from .sources import ARGUMENT, find_sources
+
+
+def run_batch(options: Options) -> int:
+    """Resolve every input that can be read. The status is 1 if any could not."""
+    report = Report(quiet=options.quiet)
+    sources = find_sources(options.inputs, report)
+    given = _given(options.texts)
+    destination = Destination(options.output, options.format, sources + [ARGUMENT] * bool(given))
+    if (options.rewriting or options.protect) and destination.format not in ("text", "jsonl"):
+        report.warn("", "the rewriting options change only the formats text and jsonl")
+    reader = Reader(report, options.input_format, options.text_field, options.encoding)
+    sizes = [source.size for source in sources]
+    with report.running(None if None in sizes else sum(filter(None, sizes))):
+        items = chain(given, reader.read(sources))
+        first = next(items, None)
+        # Where nothing could be read, spaCy need not load, and an old output stays.
+        if first or not report.failures:
+            _resolve(chain([first] if first else [], items), options, destination, report)
+    return report.conclude()
+
+
+def _given(texts: Sequence[str]) -> list[Item]:
+    if len(texts) == 1:
+        return [Item(ARGUMENT, "text", texts[0])]
+    return [Item(ARGUMENT, f"text-{n}", text, f"number {n}") for n, text in enumerate(texts, 1)]
+
+
+def _resolve(
+    items: Iterator[Item], options: Options, destination: Destination, report: Report
+) -> None:
+    from .formatting import Formatter
+    from .pipeline import load_pipeline
+    from .resolving import resolve_items
+
+    nlp = load_pipeline(
+        options.model, weights=options.weights, encoder=options.encoder, threshold=options.threshold
+    )
+    formatter = Formatter(options, destination, report)
+    parts = formatter.parts(resolve_items(nlp, items, report, transcript=options.transcript))
+    for file, group in groupby(parts, lambda pair: destination.file_for(pair[0].source)):
+        destination.write(file, formatter.join(part for _, part in group))
+    if not (report.resolved or report.failures or destination.is_folder):
+        destination.write(destination.path, formatter.join([]))

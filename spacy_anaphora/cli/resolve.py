@@ -1,0 +1,135 @@
+"""`spacy-anaphora resolve`: find the entities of texts."""
+
+import argparse
+import math
+import re
+import sys
+from dataclasses import fields
+
+from ..batch.options import SUFFIXES, Options
+
+_REWRITING = ("descriptions", "first_second_person", "quotations", "min_confidence")
+
+_EXAMPLES = """\
+examples:
+  spacy-anaphora resolve --text "John met Mary. They took a taxi."
+  spacy-anaphora resolve story.txt -o story.html
+  spacy-anaphora resolve articles/ --format text -o rewritten/
+  spacy-anaphora resolve posts.jsonl --text-field body -o resolved.jsonl
+
+A bad file or line is reported and the rest go on; the exit status is then 1."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [INPUT ...] [--text TEXT] [--format FORMAT] [-o OUT] [options]"
+    parser.epilog = _EXAMPLES
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    # An abbreviation that works today would break when a new option shares its start.
+    parser.allow_abbrev = False
+    parser.set_defaults(usage_error=parser.error)
+
+    add = parser.add_argument_group("input").add_argument
+    add(
+        "inputs",
+        nargs="*",
+        metavar="INPUT",
+        help="text, JSONL or corpus files, folders of them, or - for standard input",
+    )
+    add("--text", action="append", default=[], dest="texts", metavar="TEXT", help="a text itself")
+    add(
+        "--input-format",
+        choices=("text", "jsonl", "corpus"),
+        help="how to read the inputs (default: by each one's name and content)",
+    )
+    add(
+        "--text-field",
+        metavar="NAME",
+        help="the JSON field with the text or the speaker turns (default: text, or else turns)",
+    )
+    add("--transcript", action="store_true", help='take speakers from lines like "Name: text"')
+    add(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="the inputs' encoding (default: UTF-8, UTF-16 or Windows-1252, as found)",
+    )
+
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "--format",
+        choices=SUFFIXES,
+        metavar="FORMAT",
+        help=f"{', '.join(SUFFIXES)}; text is the rewritten text "
+        "(default: by the suffix of OUT, or pretty without -o)",
+    )
+    add("-o", "--output", metavar="OUT", help="a file, or a folder/ for one file an input")
+    add("-q", "--quiet", action="store_true", help="show no progress bar")
+
+    add = parser.add_argument_group("model").add_argument
+    add("--model", metavar="NAME_OR_PATH", help="a saved spaCy pipeline (default: blank English)")
+    add("--weights", metavar="NAME_OR_PATH", help="default, fast, or a folder of trained weights")
+    add("--encoder", metavar="FOLDER", help="the pretrained encoder, for use offline")
+    add(
+        "--threshold",
+        type=_probability,
+        metavar="P",
+        help="the least probability of a link (default: the model's own)",
+    )
+
+    add = parser.add_argument_group("rewriting, for the formats text and jsonl").add_argument
+    add("--descriptions", action="store_true", help='also replace "the firm" by its name')
+    add("--first-second-person", action="store_true", help='also replace "I", "we" and "you"')
+    add("--quotations", action="store_true", help="also rewrite inside quotation marks")
+    add(
+        "--min-confidence",
+        type=_probability,
+        metavar="P",
+        help="the least score of a link that a replacement rests on",
+    )
+    add(
+        "--protect",
+        type=_pattern,
+        action="append",
+        default=[],
+        metavar="REGEX",
+        help="never rewrite what this matches; can be repeated",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..batch.run import run_batch
+
+    if not args.inputs and not args.texts:
+        if sys.stdin is None or sys.stdin.isatty():
+            args.usage_error("give a file, a folder or --text, or pipe text in")
+        args.inputs = ["-"]
+    given = {name: getattr(args, name) for name in _REWRITING}
+    args.rewriting = {k: v for k, v in given.items() if v is not None and v is not False}
+    return run_batch(
+        Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
+    )
+
+
+def _probability(value: str) -> float:
+    try:
+        number = float(value)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= 1:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a number from 0 to 1")
+    return number
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{name!r} is not a known text encoding") from None
+    return name
+
+
+def _pattern(value: str) -> re.Pattern[str]:
+    try:
+        return re.compile(value)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"{value!r} is no regular expression: {error}") from None
