@@ -29,7 +29,7 @@ def decode(data: bytes, path: str | Path) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         cause = f"this is not {encoding.upper()} text; save the file as UTF-8"
         raise FormatError(path, line, cause) from None
-    text = re.sub(r"\r+\n?", "\n", text) if "\r" in text else text
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Files that were joined together carry their marks along.
     return text.lstrip("\ufeff").replace("\n\ufeff", "\n").removesuffix("\x1a")
 

@@ -18,7 +18,8 @@ def map_mentions(
 
     A non-referring expression has no entity id. Groups go with their anaphor or last member.
     """
-    entities, changed = [], {}
+    entities = []
+    changed: dict[tuple[str, Mention], Mention] = {}
     for entity in document.entities:
         kept = [(old, new) for old in entity.mentions if (new := change(entity.id, old))]
         changed |= {(entity.id, old): new for old, new in kept}

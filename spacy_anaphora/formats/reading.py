@@ -87,10 +87,10 @@ def _read_file(path: Path, data: bytes, read_docbin: DocBinReader) -> list[Docum
 def _read_folder(folder: Path, read_docbin: DocBinReader) -> list[Document]:
     documents, skipped = [], []
     for path in _walk(folder, set()):
-        hidden = path.name.startswith(".")
-        data = path.read_bytes() if path.is_file() and not hidden else b""
+        unwanted = path.name.startswith(".") or _is_ontonotes_copy(path)
+        data = path.read_bytes() if path.is_file() and not unwanted else b""
         # A damaged file that is named as a corpus must fail, not be passed over.
-        named = not hidden and any(s in path.suffix.lower() for s in ("conll", "spacy"))
+        named = not unwanted and any(s in path.suffix.lower() for s in ("conll", "spacy"))
         if named or _detect(data):
             documents += _read_file(path, data, read_docbin)
         else:
@@ -100,8 +100,15 @@ def _read_folder(folder: Path, read_docbin: DocBinReader) -> list[Document]:
         cause = "the folder holds no corpus file" + (f", only {listed}" if skipped else "")
         raise FormatError(folder, 0, cause)
     if skipped:
-        warn("%s: skipped what is hidden or in no corpus format: %s", folder, listed)
+        warn("%s: skipped what is hidden, a copy, or in no corpus format: %s", folder, listed)
     return documents
+
+
+def _is_ontonotes_copy(path: Path) -> bool:
+    """Beside each gold file lie a skeleton without words and a copy with automatic parses."""
+    if path.name.endswith("_auto_conll"):
+        return path.with_name(path.name.replace("_auto_conll", "_gold_conll")).exists()
+    return path.name.endswith(("_gold_skel", "_auto_skel"))
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:

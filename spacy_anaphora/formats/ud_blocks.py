@@ -37,7 +37,8 @@ def read_blocks(text: str, path: str, format: str) -> Iterator[tuple[Document, l
     """Yield each document, still without words, and its sentences."""
     header_key = "global.Entity" if format == "conllu" else "global.columns"
     header, name, count = "", None, 0
-    blocks, block = [], Block()
+    blocks: list[Block] = []
+    block = Block()
 
     def finish() -> tuple[Document, list[Block]]:
         fallback = Path(path).stem + (f"_{count + 1}" if count else "")

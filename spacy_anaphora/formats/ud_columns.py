@@ -28,7 +28,8 @@ def split_cells(row: str, limit: int = 0) -> list[str]:
 
 def split_misc(cell: str) -> tuple[str, dict[str, str]]:
     """Take spacing and coreference out of a MISC cell; return the rest, and them."""
-    rest, taken = [], {}
+    rest = []
+    taken: dict[str, str] = {}
     for item in cell.split("|") if cell != "_" else ():
         key, _, value = item.partition("=")
         if key in ("SpacesAfter", "SpacesBefore") and _unescape(value).strip():

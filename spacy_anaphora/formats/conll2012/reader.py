@@ -30,7 +30,7 @@ def read(text: str, path: str) -> Iterator[Document]:
         row = row.strip(" \t")
         if not row.startswith("#"):
             if document is not None:
-                rows.append((line, split_cells(row) if row else []))
+                rows.append((line, _split(row) if row else []))
             elif row:
                 raise FormatError(path, line, "this row comes before '#begin document'")
         elif begin := BEGIN.match(row):
@@ -54,6 +54,16 @@ def read(text: str, path: str) -> Iterator[Document]:
         raise FormatError(
             path, begun, "this document lacks '#end document'; is the file cut short?"
         )
+
+
+def _split(row: str) -> list[str]:
+    """Between tabs, the word may hold a space."""
+    cells = row.split("\t")
+    if len(cells) > 2 and all(cells):
+        form = cells[min(FORM, len(cells) - 2)]
+        if form == form.strip(" ") and row.count(" ") == form.count(" "):
+            return cells
+    return split_cells(row)
 
 
 def _fill(document: Document, rows: list[_Row]) -> None:

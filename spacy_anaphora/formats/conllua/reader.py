@@ -54,8 +54,9 @@ def _read_rows(document: Document, block: Block, names: list[str]) -> list[str]:
     others = other_columns(names)
     identity, first_id = [], 1
     for line, row in block.rows:
+        # Between tabs, a word may hold a space.
         cells = row.split("\t")
-        if len(cells) != len(names) or "" in cells or " \t" in row or "\t " in row:
+        if len(cells) < least or "" in cells or " \t" in row or "\t " in row or " " in cells[-1]:
             cells = split_cells(row)
         if not least <= len(cells) <= len(names):
             cause = f"this row has {len(cells)} columns, not {least} to {len(names)}"
@@ -63,6 +64,10 @@ def _read_rows(document: Document, block: Block, names: list[str]) -> list[str]:
         values = dict(zip(names, cells, strict=False))
         if not is_number(values["ID"]):
             raise FormatError(path, line, f"the ID is {quote(values['ID'])}, not a whole number")
+        for name in ("MISC", "BRIDGING"):
+            # Rows differ in width, so this is the only sign of a column too many or too few.
+            if "(EntityID=" in values.get(name, ""):
+                raise FormatError(path, line, f"a markable is in {name}; the columns have shifted")
         if len(document.words) == start:
             first_id = int(values["ID"])
         taken = add_word(document, [values.get(name, "_") for name in UD_COLUMNS], line)

@@ -169,7 +169,7 @@ def _read_group(data: Any, text: str, entities: dict[str, list[Mention]], at: Of
             raise FieldError(f"a group names an unknown entity, {quote(entity)}")
     if not members or len({name, *members}) <= len(members):
         raise FieldError(f"group {quote(name)} needs members that differ from it and each other")
-    kind = optional(data, "kind", str) or "split"
+    kind = optional(data, "kind", str).strip().lower() or "split"
     if kind not in GROUP_KINDS:
         raise FieldError(f"a group's kind is {quote(kind)}, not one of {', '.join(GROUP_KINDS)}")
     mentions = entities[name]
