@@ -1,0 +1,20 @@
+"""The numbers that are fitted on development data after training."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Calibration:
+    """Each pair is the slope and the offset that correct a probability's log odds."""
+
+    candidate_threshold: float = 0.15
+    # Added to the ranker's scores for no mention, non-referring and a new group.
+    no_mention_bias: float = 0.0
+    non_referring_bias: float = 0.0
+    group_bias: float = 0.0
+    link: tuple[float, float] = (1.0, 0.0)
+    link_threshold: float = 0.4
+    # The weights of the ranker's and the split scorer's log odds of a group, and an offset.
+    plural: tuple[float, float, float] = (0.5, 0.5, 0.0)
+    plural_threshold: float = 0.5
+    member: tuple[float, float] = (1.0, 0.0)

@@ -1,0 +1,92 @@
+"""Biaffine mention detection (Yu, Bohnet and Poesio 2020, arXiv 1907.12524)."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from .layers import feed_forward, rows
+from .text import Text
+
+Bounds = tuple[int, int]
+
+_CHUNK_WORDS = 512
+
+
+class BiaffineDetector(nn.Module):
+    """Scores every span of up to `max_width` words from its first and its last word."""
+
+    def __init__(self, width: int, *, hidden: int, max_width: int) -> None:
+        super().__init__()
+        self.max_width = max_width
+        self.scale = (hidden // 2) ** -0.5
+        self.dropout = nn.Dropout()
+        # The extra unit is the word's own score as a boundary.
+        self.start = feed_forward(width, hidden, hidden // 2 + 1)
+        self.end = feed_forward(width, hidden, hidden // 2 + 1)
+        # Longer spans start out less likely, as they are.
+        self.width_bias = nn.Parameter(-1.5 - 1.5 * torch.arange(1, max_width + 1).log())
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        """[words, width] -> logits [words, max_width]; cell (i, w) is words i to i + w."""
+        chunks = []
+        widths = torch.arange(self.max_width, device=vectors.device)
+        for first in range(0, len(vectors), _CHUNK_WORDS):
+            words = self.dropout(vectors[first : first + _CHUNK_WORDS + self.max_width])
+            starts, ends = self.start(words[:_CHUNK_WORDS]), self.end(words)
+            pairs = self.scale * starts[:, 1:] @ ends[:, 1:].T + starts[:, :1] + ends[:, 0]
+            lasts = torch.arange(len(starts), device=vectors.device)[:, None] + widths
+            band = pairs.gather(1, lasts.clamp(max=len(ends) - 1)) + self.width_bias
+            chunks.append(band.masked_fill(lasts >= len(ends), -30.0))
+        return torch.cat(chunks)
+
+    def predict(self, text: Text, vectors: Tensor, threshold: float) -> dict[Bounds, float]:
+        return self.decode(text, self(vectors), threshold)
+
+    def decode(
+        self, text: Text, logits: Tensor, threshold: float, limit: int | None = None
+    ) -> dict[Bounds, float]:
+        """The likeliest spans that stay in one sentence and nest without crossing."""
+        probabilities = logits.detach().sigmoid().cpu()
+        starts, widths = (probabilities >= threshold).nonzero(as_tuple=True)
+        found = probabilities[starts, widths]
+        order = found.argsort(descending=True, stable=True)[:limit]
+        furthest_end = [0] * (len(text) + 1)
+        earliest_start = [len(text)] * (len(text) + 1)
+        spans = {}
+        for start, width, probability in zip(
+            starts[order].tolist(), widths[order].tolist(), found[order].tolist(), strict=True
+        ):
+            end = start + width + 1
+            if end > len(text) or text.sentences[start] != text.sentences[end - 1]:
+                continue
+            inside = range(start + 1, end)
+            if any(furthest_end[i] > end or earliest_start[i] < start for i in inside):
+                continue
+            furthest_end[start] = max(furthest_end[start], end)
+            earliest_start[end] = min(earliest_start[end], start)
+            spans[start, end] = probability
+        return {bounds: spans[bounds] for bounds in sorted(spans, key=text_order)}
+
+    def logits_of(self, logits: Tensor, spans: Sequence[Bounds]) -> Tensor:
+        """A span too long to score gets even odds."""
+        starts, ends = torch.tensor(spans, device=logits.device).view(-1, 2).T
+        widths = ends - starts - 1
+        cells = starts * self.max_width + widths.clamp(max=self.max_width - 1)
+        return rows(logits.flatten(), cells) * (widths < self.max_width)
+
+    def loss(self, vectors: Tensor, spans: Sequence[Bounds], complete: bool) -> Tensor:
+        """Unless the annotation is `complete`, other spans are not negatives."""
+        logits = self(vectors)
+        targets = torch.zeros_like(logits)
+        for start, end in spans:
+            if end - start <= self.max_width:
+                targets[start, end - start - 1] = 1
+        return nn.functional.binary_cross_entropy_with_logits(
+            logits, targets, None if complete else targets, reduction="sum"
+        )
+
+
+def text_order(bounds: Bounds) -> Bounds:
+    """A sort key that puts a span before those nested in it."""
+    return bounds[0], -bounds[1]

@@ -1,0 +1,49 @@
+"""Small pieces that the heads share."""
+
+import torch
+from torch import Tensor, nn
+
+# Low enough to vanish in a softmax, and finite, so that no gradient is NaN.
+IMPOSSIBLE = -1e4
+
+
+def feed_forward(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(inputs, hidden), nn.GELU(), nn.Dropout(), nn.Linear(hidden, outputs))
+
+
+def bucket(counts: Tensor, buckets: int) -> Tensor:
+    """0 to 4 as they are, then two buckets to each doubling."""
+    coarse = (2 * torch.log2(counts.clamp(min=4) + 0.01)).long()
+    return torch.where(counts < 4, counts.clamp(min=0), coarse).clamp(max=buckets - 1)
+
+
+def marginal_loss(scores: Tensor, right: Tensor) -> Tensor:
+    """Per row, minus the log of the probability that a softmax gives to the right choices."""
+    return scores.logsumexp(-1) - scores.masked_fill(~right, IMPOSSIBLE).logsumexp(-1)
+
+
+def rows(table: Tensor, index: Tensor) -> Tensor:
+    """`table[index]`, with a much faster backward pass on a CPU."""
+    return table.index_select(0, index.flatten()).view(*index.shape, *table.shape[1:])
+
+
+class FeatureEmbedding(nn.Module):
+    """The sum of one vector for each of several categorical features."""
+
+    offsets: Tensor
+
+    def __init__(self, sizes: list[int], width: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(0.05 * torch.randn(sum(sizes), width))
+        self.register_buffer("offsets", torch.tensor([0, *sizes[:-1]]).cumsum(0), persistent=False)
+
+    def forward(self, features: list[Tensor]) -> Tensor:
+        ids = torch.stack([f.long() for f in torch.broadcast_tensors(*features)], -1) + self.offsets
+        sums = nn.functional.embedding_bag(ids.flatten(end_dim=-2), self.weight, mode="sum")
+        # Adam moves each weight by about the rate, too slowly for a one-hot input.
+        return 4 * sums.view(*ids.shape[:-1], -1)
+
+
+def rescale(probabilities: Tensor, line: tuple[float, float]) -> Tensor:
+    """Correct probabilities by a slope and an offset of their log odds."""
+    return (line[0] * probabilities.logit(1e-6) + line[1]).sigmoid()

@@ -1,0 +1,82 @@
+"""Find the groups among a document's entities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from .calibration import Calibration
+from .detector import Bounds
+from .features import mention_facts
+from .layers import IMPOSSIBLE, rescale
+from .ranker import NEW_ENTITY, NEW_GROUP, ClusterRanker
+from .split import SplitScorer
+from .text import Text
+
+_LEAST_GROUP_ODDS = -5.0
+_BATCH_ANAPHORS = 64
+
+
+@dataclass(frozen=True)
+class FoundGroup:
+    # An index among the spans.
+    anaphor: int
+    probability: float
+    members: dict[int, float]
+    # The log odds of a group, by the ranker and by the split scorer.
+    evidence: tuple[float, float]
+
+
+def group_odds(ranker: ClusterRanker, vectors: Tensor) -> Tensor:
+    """The log odds that a mention forms a group, given that it is new."""
+    scores: Tensor = ranker.classes(vectors)
+    return scores[:, NEW_GROUP] - scores[:, NEW_ENTITY]
+
+
+def first_mentions(entities: Sequence[int]) -> list[int]:
+    return sorted({entity: i for i, entity in reversed(list(enumerate(entities)))}.values())
+
+
+@torch.no_grad()
+def find_groups(
+    scorer: SplitScorer,
+    ranker: ClusterRanker,
+    text: Text,
+    words: Tensor,
+    spans: Sequence[Bounds],
+    entities: list[int],
+    calibration: Calibration,
+) -> list[FoundGroup]:
+    """The best set of members for each first mention that the ranker thinks may be a group."""
+    starts, ends = torch.tensor(spans, device=words.device).T
+    vectors, heads, _ = ranker.mentions(words, starts, ends)
+    odds = group_odds(ranker, vectors).tolist()
+    anaphors = [i for i in first_mentions(entities) if odds[i] > _LEAST_GROUP_ODDS]
+    if not anaphors:
+        return []
+    facts = mention_facts(text, starts, ends, heads)
+    by_ranker, by_scorer, offset = calibration.plural
+    found = []
+    for first in range(0, len(anaphors), _BATCH_ANAPHORS):
+        batch = anaphors[first : first + _BATCH_ANAPHORS]
+        scores = scorer(vectors, facts, entities, batch)
+        for row, anaphor in enumerate(batch):
+            set_scores = scores.set_scores[row]
+            if set_scores.max() < IMPOSSIBLE / 2:
+                continue
+            set_odds = set_scores.logsumexp(0)
+            probability = (by_ranker * odds[anaphor] + by_scorer * set_odds + offset).sigmoid()
+            chosen = scores.subsets[set_scores.argmax()] > 0
+            marginals = probability * (set_scores.softmax(0) @ scores.subsets)[chosen]
+            members = scores.entities[row, scores.shortlist[row]][chosen].tolist()
+            calibrated = rescale(marginals, calibration.member).tolist()
+            found.append(
+                FoundGroup(
+                    anaphor,
+                    float(probability),
+                    dict(zip(members, calibrated, strict=True)),
+                    (odds[anaphor], float(set_odds)),
+                )
+            )
+    return found

@@ -1,0 +1,84 @@
+"""Cut a text into the windows of wordpieces that the encoder reads."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import accumulate
+
+from .text import Text
+
+_SENTENCE_ENDS = frozenset(".?!\"':;,)-…—")
+_MAX_NAME_PIECES = 8
+
+
+@dataclass(frozen=True)
+class Window:
+    """Wordpiece ids, and where in them each of the window's own words begins and ends."""
+
+    pieces: tuple[int, ...]
+    firsts: list[int]
+    lasts: list[int]
+
+
+def make_windows(
+    text: Text, split: Callable[[str], list[int]], size: int, context: int
+) -> list[Window]:
+    """Windows of at most `size` pieces, cut at sentence ends where there are any.
+
+    Each word belongs to one window, which also sees up to `context` pieces of earlier text.
+    """
+    own = [split(" " * space + word) for word, space in zip(text.words, text.spaced, strict=True)]
+    marks = [_marks(text, i, split) for i in range(len(text))]
+    offsets = [0, *accumulate(len(a) + len(b) for a, b in zip(marks, own, strict=True))]
+    starts = [i for i in range(len(text)) if not i or text.sentences[i] != text.sentences[i - 1]]
+    start_offsets = [offsets[i] for i in starts]
+    # Room to repeat the speaker's name where a window opens inside a turn.
+    size -= _MAX_NAME_PIECES + 1 if any(text.speakers) else 0
+
+    windows = []
+    start = 0
+    while start < len(text):
+        left = min(bisect_left(offsets, offsets[start] - context), start)
+        sentence = bisect_left(starts, left)
+        if sentence < len(starts) and starts[sentence] < start:
+            left = starts[sentence]
+        room = size - (offsets[start] - offsets[left])
+        remaining = offsets[-1] - offsets[start]
+        end = max(bisect_right(offsets, offsets[start] + room) - 1, start + 1)
+        if end < len(text):
+            # Even shares, so that the last window is no stub.
+            share = remaining / math.ceil(remaining / (0.95 * room))
+            nearest = bisect_left(start_offsets, offsets[start] + share)
+            cuts = [i for i in starts[max(nearest - 1, 0) : nearest + 1][::-1] if start < i <= end]
+            if cuts and offsets[cuts[0]] - offsets[start] >= share / 2:
+                end = cuts[0]
+
+        in_turn = left > 0 and text.speakers[left] == text.speakers[left - 1] != ""
+        pieces = _name(text.speakers[left], split) if in_turn else []
+        firsts, lasts = [], []
+        for i in range(left, end):
+            pieces += marks[i]
+            if i >= start:
+                firsts.append(len(pieces))
+                lasts.append(len(pieces) + len(own[i]) - 1)
+            pieces += own[i]
+        windows.append(Window(tuple(pieces), firsts, lasts))
+        start = end
+    return windows
+
+
+def _marks(text: Text, i: int, split: Callable[[str], list[int]]) -> list[int]:
+    """What the encoder reads before word `i`: a break that no punctuation shows, and a name."""
+    pieces: list[int] = []
+    new_sentence = i > 0 and text.sentences[i] != text.sentences[i - 1]
+    new_speaker = text.speakers[i] != (text.speakers[i - 1] if i else "")
+    if (new_sentence and text.words[i - 1][-1] not in _SENTENCE_ENDS) or (new_speaker and i):
+        pieces += split("\n")
+    if new_speaker and text.speakers[i]:
+        pieces += _name(text.speakers[i], split)
+    return pieces
+
+
+def _name(speaker: str, split: Callable[[str], list[int]]) -> list[int]:
+    return split(" " + speaker)[:_MAX_NAME_PIECES] + split(":")[:1]

@@ -1,0 +1,191 @@
+"""What the three pipes share: their weights, training and storage."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from thinc.api import Model, Optimizer
+from torch import Tensor
+
+from ..annotation.extensions import register_extensions
+from ..annotation.stamps import is_current, producer_of
+from ..annotation.view import forget_view
+from ..models import storage
+from ..models.network import SPLIT, STAGES, Network
+from ..models.shared import SharedNetwork
+from .gold import read_gold
+from .lessons import Lesson
+from .reading import Reading, read
+from .weights import find_weights, head_settings
+
+# Groups are so rare that the other losses would drown theirs.
+_SPLIT_LOSS_WEIGHT = 3.0
+
+
+class Analysis:
+    """One call's view of a Doc. The encoder runs only if a stage asks for it."""
+
+    def __init__(self, doc: Doc, shared: SharedNetwork, stage: str) -> None:
+        self.doc = doc
+        self.reading: Reading = read(doc)
+        self._shared = shared
+        self._stage = stage
+
+    def has_input(self, key: str, stage: str) -> bool:
+        """Whether the pipe of an earlier `stage` has written `key` for these tokens."""
+        return is_current(self.doc, key) and producer_of(self.doc.spans[key]) == stage
+
+    @cached_property
+    def vectors(self) -> Tensor:
+        return self._shared.word_vectors(self.reading.text, self._stage)
+
+
+class AnaphoraPipe(TrainablePipe):
+    stage: str
+
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        model: Model,
+        *,
+        weights: str | None,
+        encoder: str | None,
+        threshold: float | None,
+        scorer: Callable | None,
+    ) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise ValueError(f"{name}: threshold must be from 0 to 1, or null; got {threshold}.")
+        self.vocab, self.name, self.model, self.scorer = nlp.vocab, name, model, scorer
+        self.cfg: dict[str, Any] = {}
+        self.threshold = threshold
+        self._weights, self._encoder = weights, encoder
+        others = [pipe for _, pipe in nlp.components if isinstance(pipe, AnaphoraPipe)]
+        # By config, or by the digest of saved weights. One table serves a whole pipeline.
+        self._networks: dict[Any, SharedNetwork] = others[0]._networks if others else {}
+        self._use((weights, encoder), partial(find_weights, weights))
+        register_extensions()
+        if weights == "default" and nlp.lang != "en" and not others:
+            warnings.warn(
+                f"spacy_anaphora's bundled weights know only English, and this pipeline's "
+                f"language is {nlp.lang!r}: its results will be poor.",
+                stacklevel=2,
+            )
+
+    def _use(self, key: Any, folder: Callable[[], Path | None]) -> None:
+        if key not in self._networks:
+            self._networks[key] = SharedNetwork(folder, self._encoder)
+        self.shared = self._networks[key]
+        self.shared.attach(self.stage)
+
+    def annotate(self, analysis: Analysis, network: Network) -> None:
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        analysis = Analysis(doc, self.shared, self.stage)
+        network = self.shared.network
+        self.shared.settle()
+        try:
+            self.model.predict((network, partial(self.annotate, analysis)))
+        finally:
+            forget_view(doc)
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """One Doc at a time: the next pipe then finds its vectors still at hand."""
+        for doc in stream:
+            try:
+                yield self(doc)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, [doc], error)
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        """Start from `weights`, and from scratch for each part that they lack."""
+        shared = self.shared
+        if shared.loaded is None and self._weights is None:
+            settings = self.model.get_ref("encoder").attrs["settings"]
+            shared.loaded = Network(settings, self._encoder or settings["name"])
+        for stage in STAGES[: STAGES.index(self.stage) + 1]:
+            if stage not in shared.network.heads:
+                own = self.model.attrs["settings"]
+                shared.network.add_head(stage, own if stage == self.stage else head_settings(stage))
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn this pipe's stage, and the earlier ones that have no pipe of their own."""
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        pairs = [(example, read(example.predicted)) for example in examples]
+        pairs = [(example, reading) for example, reading in pairs if reading.tokens]
+        if not pairs:
+            return losses
+        trainer = self.shared.begin_training()
+        network, attached = trainer.network, self.shared.stages
+        vectors = trainer.word_vectors([r.text for _, r in pairs], self.stage, attached)
+        first = max((STAGES.index(s) + 1 for s in attached[: attached.index(self.stage)]), default=0)
+        stages = STAGES[first : STAGES.index(self.stage) + 1]
+        for (example, reading), own in zip(pairs, vectors, strict=True):
+            lesson = Lesson(reading.text, own, read_gold(example, reading), trainer.learns_encoder)
+            for stage in stages:
+                with trainer.learning(stage, drop):
+                    loss, backprop = self.model.begin_update((network, partial(lesson.loss, stage)))
+                backprop(_SPLIT_LOSS_WEIGHT if stage == SPLIT else 1.0)
+                losses[self.name] += loss.item()
+        if sgd is not None:
+            self.finish_update(sgd)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        if self.shared.trainer is not None:
+            self.shared.trainer.plan_step(sgd)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.shared.settle()
+        storage.save_network(self.shared.network, Path(path))
+        if "encoder" not in exclude:
+            storage.save_encoder(self.shared.network, Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "AnaphoraPipe":
+        key = storage.digest(Path(path))
+        if key in self._networks and self._networks[key].trainer is not None:
+            # Training has changed that copy since it was loaded.
+            del self._networks[key]
+        self._use(key, partial(Path, path))
+        self.shared.network  # noqa: B018 - read now, as the folder may not last
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Only the first of the pipes that share a network includes the encoder."""
+        is_first = self.stage == self.shared.stages[0]
+        with TemporaryDirectory() as folder:
+            self.to_disk(folder, exclude=exclude if is_first else ["encoder"])
+            paths = sorted(path for path in Path(folder).rglob("*") if path.is_file())
+            files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        return bytes(srsly.msgpack_dumps(files))
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "AnaphoraPipe":
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            for name, contents in srsly.msgpack_loads(bytes_data).items():
+                path = Path(folder, name).resolve()
+                if not path.is_relative_to(Path(folder).resolve()):
+                    raise ValueError(f"{self.name}: the bytes name a file outside the pipe.")
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(contents)
+            return self.from_disk(folder)

@@ -1,0 +1,77 @@
+"""The `cluster_ranker` pipe."""
+
+from spacy.tokens import Span
+
+from ..annotation.stamps import (
+    CANDIDATES,
+    MENTIONS,
+    NON_REFERRING,
+    Writer,
+    cluster_key,
+    is_given,
+    remove_predictions,
+)
+from ..models.detector import text_order
+from ..models.network import DETECTOR, RANKER, SPLIT, Network
+from ..models.ranker_decode import Decision, rank_clusters
+from .base import Analysis, AnaphoraPipe
+from .given import Given
+from .mention_detector import detect_mentions
+
+
+class ClusterRanker(AnaphoraPipe):
+    """Writes the mentions, the entities and the non-referring expressions."""
+
+    stage = RANKER
+
+    def annotate(self, analysis: Analysis, network: Network) -> None:
+        rank_mentions(analysis, network, self.threshold)
+
+
+def rank_mentions(analysis: Analysis, network: Network, threshold: float | None = None) -> None:
+    doc = analysis.doc
+    remove_predictions(doc, RANKER, SPLIT)
+    if not analysis.has_input(CANDIDATES, DETECTOR):
+        detect_mentions(analysis, network)
+    given = Given(analysis.reading)
+    decisions = decide(analysis, network, given, threshold)
+
+    entities: dict[int, list[tuple[Span, float]]] = {}
+    for decision in given.additions(decisions):
+        assert decision.cluster is not None
+        score = round(decision.probability, 3)
+        scored = [(span, score) for span in given.spans_of(decision.bounds)]
+        entities.setdefault(decision.cluster, []).extend(scored)
+    writer = Writer(doc, RANKER)
+    clusters = (entity for entity in entities.values() if len(entity) > 1)
+    for number, cluster in enumerate(clusters, given.last_cluster + 1):
+        writer.write(cluster_key(number), [s for s, _ in cluster], scores=[p for _, p in cluster])
+    if not is_given(doc, MENTIONS):
+        mentions = [scored for entity in entities.values() for scored in entity]
+        mentions += [(span, 1.0) for span in given.clustered.values()]
+        mentions.sort(key=lambda scored: text_order((scored[0].start, scored[0].end)))
+        writer.write(MENTIONS, [s for s, _ in mentions], scores=[p for _, p in mentions])
+    if not is_given(doc, NON_REFERRING):
+        others = [decision for decision in decisions if decision.non_referring]
+        spans = [analysis.reading.span(other.bounds, other.non_referring) for other in others]
+        writer.write(NON_REFERRING, spans, scores=[round(o.probability, 3) for o in others])
+
+
+def decide(
+    analysis: Analysis, network: Network, given: Given, threshold: float | None
+) -> list[Decision]:
+    roles = given.roles(analysis.doc.spans[CANDIDATES])
+    if not roles:
+        return []
+    spans = sorted(roles, key=text_order)
+    detector = network.head(DETECTOR)
+    return rank_clusters(
+        network.head(RANKER),
+        analysis.reading.text,
+        analysis.vectors,
+        spans,
+        detector.logits_of(detector(analysis.vectors), spans),
+        [roles[bounds] for bounds in spans],
+        network.calibration,
+        network.calibration.link_threshold if threshold is None else threshold,
+    )

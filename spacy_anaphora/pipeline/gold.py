@@ -1,0 +1,74 @@
+"""An Example's gold annotation, on the words that the models read."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from spacy.training import Example
+
+from ..annotation import from_doc
+from ..metrics import with_expletives
+from ..models.detector import Bounds
+from ..models.ranker import ENTITY_TYPES, NEW_ENTITY, NEW_GROUP
+from ..models.ranker_loss import NEW_EITHER, UNKNOWN, Target
+from ..records import Mention
+from .reading import Reading
+
+
+@dataclass
+class Gold:
+    # Whether every span that is not listed here is no mention.
+    complete: bool
+    mentions: dict[Bounds, Target] = field(default_factory=dict)
+    non_referring: dict[Bounds, str] = field(default_factory=dict)
+    # Each split anaphor's members, and the entities that may or may not be groups.
+    groups: dict[Bounds, frozenset[int]] = field(default_factory=dict)
+    unsure: frozenset[int] = frozenset()
+
+
+def read_gold(example: Example, reading: Reading) -> Gold:
+    """Align by characters. A mention that cuts through a token grows to hold all of it."""
+    document = with_expletives(from_doc(example.reference))
+    gold_edges = [0, *accumulate(_length(word.form) for word in document.words)]
+    token_edges = [0, *accumulate(_length(token.text) for token in reading.doc)]
+    if gold_edges[-1] != token_edges[-1]:
+        raise ValueError(f"{document.name or 'An example'}: its two Docs have different texts.")
+
+    def bounds(start: int, end: int) -> Bounds | None:
+        first = bisect_right(token_edges, gold_edges[start]) - 1
+        last = bisect_right(token_edges, gold_edges[end] - 1)
+        return reading.bounds(reading.doc[first:last])
+
+    def head_of(mention: Mention, own: Bounds) -> int:
+        head = None if mention.head is None else bounds(mention.head, mention.head + 1)
+        return head[0] if head and own[0] <= head[0] < own[1] else UNKNOWN
+
+    gold = Gold(complete=not document.partial)
+    for other in document.non_referring:
+        if own := bounds(other.mention.start, other.mention.end):
+            gold.non_referring[own] = other.kind
+    numbers = {entity.id: number for number, entity in enumerate(document.entities)}
+    gold.unsure = frozenset(numbers[g.entity] for g in document.groups if g.kind == "unsure")
+    for group in document.groups:
+        if group.kind == "split" and (own := bounds(group.anaphor.start, group.anaphor.end)):
+            gold.groups[own] = frozenset(numbers[member] for member in group.members)
+    for number, entity in enumerate(document.entities):
+        for mention in entity.mentions:
+            own = bounds(mention.start, mention.end)
+            # Anticipatory "it" is in a chain in GUM, and an expletive here.
+            if own is None or own in gold.non_referring:
+                continue
+            new = NEW_GROUP if own in gold.groups else NEW_ENTITY
+            label = mention.label
+            gold.mentions[own] = Target(
+                *own,
+                own_class=NEW_EITHER if number in gold.unsure else new,
+                entity=number,
+                head=head_of(mention, own),
+                entity_type=ENTITY_TYPES.index(label) if label in ENTITY_TYPES else UNKNOWN,
+            )
+    return gold
+
+
+def _length(word: str) -> int:
+    return sum(map(len, word.split()))

@@ -1,0 +1,117 @@
+"""The `split_antecedent` pipe."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Span
+
+from ..annotation import Entity, PluralEntity
+from ..annotation.stamps import MENTIONS, PLURALS, Writer, is_given, remove_predictions
+from ..annotation.view import View
+from ..models.detector import Bounds, text_order
+from ..models.network import RANKER, SPLIT, Network
+from ..models.split_decode import FoundGroup, find_groups
+from .base import Analysis, AnaphoraPipe
+from .cluster_ranker import rank_mentions
+from .coordination import conjuncts
+
+
+class SplitAntecedent(AnaphoraPipe):
+    """Writes the plural entities and their members."""
+
+    stage = SPLIT
+
+    def annotate(self, analysis: Analysis, network: Network) -> None:
+        doc = analysis.doc
+        remove_predictions(doc, SPLIT)
+        if not analysis.has_input(MENTIONS, RANKER):
+            rank_mentions(analysis, network)
+        if is_given(doc, PLURALS):
+            return
+        threshold = network.calibration.plural_threshold if self.threshold is None else self.threshold
+        mentions = Mentions(analysis)
+        plurals = {}
+        for group in mentions.find_groups(network):
+            if group.probability >= threshold:
+                plural = mentions.plural(group)
+                plurals[plural.entity.id] = plural
+        for plural in mentions.coordinations():
+            if min(plural.scores) >= threshold:
+                plurals[plural.entity.id] = plural
+        ordered = _without_cycles(sorted(plurals.values(), key=lambda plural: plural.anaphor.start))
+        groups = [
+            {
+                "members": [(m.mentions[0].start, m.mentions[0].end) for m in plural.members],
+                "scores": [round(score, 3) for score in plural.scores],
+                "kind": plural.kind,
+            }
+            for plural in ordered
+        ]
+        Writer(doc, SPLIT).write(PLURALS, [plural.anaphor for plural in ordered], groups=groups)
+
+
+class Mentions:
+    """A Doc's mentions by their words, each with its entity."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._entities = {entity.id: entity for entity in View(analysis.doc).entities}
+        self._at: dict[Bounds, tuple[Span, Entity, float]] = {}
+        for entity in self._entities.values():
+            for span, score in zip(entity.mentions, entity.scores, strict=True):
+                if bounds := analysis.reading.bounds(span):
+                    self._at.setdefault(bounds, (span, entity, score))
+        self._spans = sorted(self._at, key=text_order)
+
+    def find_groups(self, network: Network) -> list[FoundGroup]:
+        if len(self._entities) < 3 or not self._spans:
+            return []
+        return find_groups(
+            network.head(SPLIT),
+            network.head(RANKER),
+            self._analysis.reading.text,
+            self._analysis.vectors,
+            self._spans,
+            [self._at[bounds][1].id for bounds in self._spans],
+            network.calibration,
+        )
+
+    def plural(self, group: FoundGroup) -> PluralEntity:
+        anaphor, entity, _ = self._at[self._spans[group.anaphor]]
+        members = [self._entities[member] for member in group.members]
+        members.sort(key=lambda member: member.mentions[0].start)
+        scores = [group.members[member.id] for member in members]
+        return PluralEntity(anaphor, entity, members, scores, "split")
+
+    def coordinations(self) -> Iterator[PluralEntity]:
+        """For entities mentioned more than once, from their first coordinated phrase."""
+        ends: dict[int, list[int]] = {}
+        for start, end in self._spans:
+            ends.setdefault(start, []).append(end)
+        done = set()
+        for bounds in self._spans:
+            phrase, entity, _ = self._at[bounds]
+            if len(entity.mentions) < 2 or entity.id in done:
+                continue
+            parts = [self._at[b] for b in conjuncts(self._analysis.reading.text.words, bounds, ends)]
+            members = {member: score for _, member, score in parts if member is not entity}
+            if len(members) >= 2:
+                done.add(entity.id)
+                # The phrase shows who is in the group; the doubt is whether it is taken up again.
+                taken_up = max(entity.scores[1:])
+                scores = [taken_up] * len(members)
+                yield PluralEntity(phrase, entity, list(members), scores, "coordination")
+
+
+def _without_cycles(plurals: list[PluralEntity]) -> list[PluralEntity]:
+    """Drop each group that would be among its own members, through earlier groups."""
+    kept: dict[int, PluralEntity] = {}
+    for plural in plurals:
+        reached, waiting = set(), [member.id for member in plural.members]
+        while waiting:
+            entity = waiting.pop()
+            if entity not in reached and entity in kept:
+                waiting += [member.id for member in kept[entity].members]
+            reached.add(entity)
+        if plural.entity.id not in reached:
+            kept[plural.entity.id] = plural
+    return list(kept.values())

@@ -1,0 +1,1 @@
+"""Corpus readers for spaCy, and the steps of project.yml."""

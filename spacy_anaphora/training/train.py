@@ -1,0 +1,80 @@
+"""Run a spaCy training config, with a progress bar and checkpoints that resume."""
+
+import ctypes
+import hashlib
+import platform
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import spacy
+import torch
+from spacy import registry, util
+from spacy.language import Language
+from spacy.schemas import ConfigSchemaTraining
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import create_train_batches
+from tqdm import tqdm
+
+from ..models.shared import SharedNetwork
+from ..models.storage import save_network
+from ..pipeline.base import AnaphoraPipe
+from .checkpoint import load_checkpoint, save_checkpoint
+
+_CHECKPOINT_STEPS = 20
+
+
+def train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
+    """Train for `max_steps`, and leave the last weights in the folder `output`."""
+    _keep_freed_memory()
+    # Gradients through masked softmaxes underflow, and denormal numbers are slow.
+    torch.set_flush_denormal(True)
+    spacy.prefer_gpu()
+    nlp = init_nlp(util.load_config(config_path, overrides=overrides))
+    config = nlp.config.interpolate()
+    settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
+    corpus, dev = util.resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
+    optimizer, steps = settings["optimizer"], settings["max_steps"]
+    if steps <= 0:
+        raise ValueError(f"{config_path}: training.max_steps must be above 0.")
+
+    trainer = shared_network(nlp).begin_training()
+    checkpoint = output / "checkpoint.safetensors"
+    run = hashlib.sha256(config.to_bytes()).hexdigest()
+    done = load_checkpoint(checkpoint, trainer, run)
+    for _ in range(done):
+        optimizer.step_schedules()
+    batches = create_train_batches(nlp, corpus, settings["batcher"], settings["max_epochs"])
+    losses: dict[str, float] = {}
+    with tqdm(total=steps, initial=done, unit="step", mininterval=5, smoothing=0.05) as progress:
+        for step, (_, batch) in enumerate(islice(batches, done, steps), done + 1):
+            frozen = settings["frozen_components"]
+            new = nlp.update(batch, drop=settings["dropout"], sgd=optimizer, exclude=frozen)
+            optimizer.step_schedules()
+            losses = {name: 0.95 * losses.get(name, x) + 0.05 * float(x) for name, x in new.items()}
+            progress.set_postfix(losses, refresh=False)
+            progress.update()
+            if step % _CHECKPOINT_STEPS == 0 or step == steps:
+                save_checkpoint(checkpoint, trainer, step, run)
+            if step % settings["eval_frequency"] == 0:
+                scores = nlp.evaluate(dev(nlp))
+                shown = [name for name in settings["score_weights"] if scores.get(name) is not None]
+                progress.write(f"step {step}: " + ", ".join(f"{n} {scores[n]:.3f}" for n in shown))
+    trainer.settle()
+    save_network(trainer.network, output)
+
+
+def shared_network(nlp: Language) -> SharedNetwork:
+    """The one network of a pipeline's anaphora pipes."""
+    shared = {pipe.shared for _, pipe in nlp.components if isinstance(pipe, AnaphoraPipe)}
+    if len(shared) != 1:
+        raise ValueError("The pipeline needs anaphora pipes that all have the same weights.")
+    return shared.pop()
+
+
+def _keep_freed_memory() -> None:
+    """By default glibc returns each large tensor to the system, and page faults take over."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4
+        ctypes.CDLL(None).mallopt(mmap_max, 0)
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
