@@ -56,10 +56,10 @@ POSSESSIVE_MARKS = word_set("'s '")
 
 PREPOSITIONS = word_set(
     """aboard about above according across after against along alongside amid among amongst
-    around as astride at atop before behind below beneath beside besides between beyond by concerning
-    despite down during except for from in including inside into like near of off on onto out
-    outside over past per regarding round since than through throughout till to toward towards
-    under underneath unlike until unto up upon versus via with within without"""
+    around as astride at atop before behind below beneath beside besides between beyond by
+    concerning despite down during except for from in including inside into like near of off on
+    onto out outside over past per regarding round since than through throughout till to
+    toward towards under underneath unlike until unto up upon versus via with within without"""
 )
 COORDINATORS = word_set("and or but nor &")
 SUBORDINATORS = word_set(

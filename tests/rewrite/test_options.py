@@ -42,6 +42,9 @@ def test_descriptions_and_first_person_stay_by_default(check):
         "Hello, {a Ann}. {a You} hurt {a yourself}.",
         "{a I} am {a Ann}. {b Tom and {a I>Ann}} have left.",
         "This is {a Norvane}. {a We>Norvane} <make>makes> valves. Let{a 's} go.",
+        "{a I} am {a Ann}. The cook and {a I} were late.",
+        "Dear {a Ann}, I miss {a you>Ann}.",
+        "{a Dear Ann}, I miss {a you>Ann}.",
         "{a I} sing.",
     ],
 )

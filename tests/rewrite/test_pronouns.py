@@ -70,8 +70,10 @@ def test_tags_settle_her(check):
         "{a Tom} rang. {a He>Tom}<'d> would> rather walk.",
         "{a Tom} rang. {a He>Tom}<'d> would>'ve walked.",
         "{a Tom} rang. {a He}'s finished.",
+        "{a The knot}: how {a it}'s tied\nThe rope goes first.",
         "{a Tom} rang. {a He}'d put it away.",
         "{a The dog} barked. {a Its} a beagle.",
+        "{a The nurses} left, and {a they}re tired.",
         "{a The dog} bit {a it}'s own tail.",
     ],
 )
@@ -154,8 +156,11 @@ def test_quantifiers(check, source):
         "{a Tom} lives on {a his} own.",
         "{a The king} came. {a His} Majesty was cross.",
         "{a My uncle}, {a he} never learns.",
+        "Well, {a Tom} {a he} never learns.",
+        "When I saw {a Tom}, {a he>Tom} ran.",
         "{a The winner} is {a he} who waits.",
         "{a Ann} waved. {a Her} name is {a Ann}.",
+        "{a Ann} waved. We call {a her} {a Annie}.",
     ],
 )
 def test_constructions(check, source):
@@ -180,6 +185,10 @@ def test_constructions(check, source):
         "{a Tom's dog} barked, and I fed {a it>Tom's dog}.",
         "I use {a eBay}. {a It>eBay} is slow.",
         "I met {a the baker}. {a He>The baker} waved.",
+        "{a Electricians} work hard, and {a they>electricians} sing.",
+        "{a Canadians} work hard, and {a they>Canadians} sing.",
+        "On {a Wild Bees}\n\nWe need {a wild bees}, as {a they>wild bees} work hard.",
+        "We crossed {a the Ash–Elm Bridge}, and {a it>the Ash–Elm Bridge} shook.",
         "{a Poor Alice} wept, and {a she>Alice} ran.",
     ],
 )

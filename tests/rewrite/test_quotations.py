@@ -28,6 +28,8 @@ def test_quotations_are_left(check, source):
 @pytest.mark.parametrize(
     "source",
     [
+        '{a Tom} left . " Go . " " Now ! " cried Bo . " Why ? " {a he>Tom} said .',
+        '{a Tom} left . " A stray . Then " Go , " {a he>Tom} said .',
         '{a Tom} cut a 5" nail, and {a he>Tom} bent it.',
         "{a Tom} liked the '90s, and {a he>Tom} ran the boys' club.",
         "{a Tom} saw 'em, and {a he>Tom} kept goin' home.",
@@ -35,6 +37,12 @@ def test_quotations_are_left(check, source):
 )
 def test_other_marks_open_no_quotation(check, source):
     check(source)
+
+
+@pytest.mark.parametrize("mark", ['"', "“", "‘", "'"])
+def test_a_stray_mark_does_not_silence_the_rest(check, mark):
+    check(f"{{a Tom}} left. {mark}Well. {'Rain fell. ' * 300}{{a He>Tom}} ran.")
+    check(f"{{a Tom}} left. {mark}Well. {'Rain fell. ' * 12}\n{{a He>Tom}} ran.")
 
 
 def test_quotations_can_be_rewritten(check):

@@ -39,13 +39,8 @@ def singular_verbs(text: Text, mentions: Mentions, i: int) -> dict[int, str] | N
     if new == old:
         return {}
     # "Ann and I have" and "Ann left and I have" look alike.
-    may_be_conjunct = text[i - 1].low == "and" and classes.opens_noun_phrase(text[i - 2])
-    if (
-        may_be_conjunct
-        or (verb > i and _has_second_verb(text, verb))
-        or (text[verb].low == "'m"
-        and verb < i)
-    ):
+    may_be_conjunct = text[i - 1].low == "and" and not text[i - 2].is_punctuation
+    if may_be_conjunct or (verb > i and _has_second_verb(text, verb)):
         return None
     return None if verb < i and text[verb].low in CLITICS else {verb: new}
 
@@ -53,8 +48,10 @@ def singular_verbs(text: Text, mentions: Mentions, i: int) -> dict[int, str] | N
 def is_echoed(text: Text, i: int) -> bool:
     """Whether a reflexive or a tag question later in the sentence depends on word i's form."""
     return any(
-        (text[j].low.endswith(("self", "selves"))
-        and text[j].low[:2] == _reflexive_start(text[i].low))
+        (
+            text[j].low.endswith(("self", "selves"))
+            and text[j].low[:2] == _reflexive_start(text[i].low)
+        )
         or (text[j].low == text[i].low and is_tag_question(text, j))
         for j in text.rest_of_sentence(i)
     )

@@ -38,9 +38,9 @@ class Antecedents:
         if referent is Referent.UNKNOWN:
             referent = self.referent_of(entity)
         path = (*path, entity)
-        if referent in {Referent.MANY, Referent.UNKNOWN}:
-            if phrase := self._from_members(entity, position, path):
-                return phrase
+        can_be_many = referent in {Referent.MANY, Referent.UNKNOWN}
+        if can_be_many and (phrase := self._from_members(entity, position, path)):
+            return phrase
         candidates = self._candidates_of(entity, referent)
         if candidates.name is None and (speaker := self._speaker_of(entity)):
             return speaker
@@ -108,7 +108,7 @@ class Antecedents:
         mention = candidate.mention
         if candidate.phrase is not None:
             return self._with_possessor(candidate.phrase, mention.start, position, path)
-        phrases = []
+        phrases: list[Phrase] = []
         for start, end in candidate.conjuncts[: _MOST_MEMBERS + 1]:
             phrase = None
             if inner := self._mentions.covering(start, end):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ... import english
-from .coordination import conjuncts
+from .coordination import conjuncts, couple
 from .mentions import Mention, Mentions
 from .phrases import Phrase, Referent, phrase_from
 from .text import Text
@@ -41,7 +41,11 @@ class Candidates:
         self._text = text
         own = [m for m in mentions.of_entity.get(entity, []) if m.score >= min_confidence]
         found = [c for m in own if (c := _candidate(text, mentions, m, referent)) is not None]
-        names = [c for c in found if c.phrase is not None and c.phrase.is_name]
+        # Capitals in a heading make no name of what the text elsewhere spells without them.
+        plain = {c.phrase.text for c in found if c.phrase and not c.phrase.is_name}
+        names = [
+            c for c in found if c.phrase and c.phrase.is_name and c.phrase.text.lower() not in plain
+        ]
         self.name = _best_name(text, names)
         self._first_name = names[0].mention if names else None
         self._descriptions = [
@@ -72,12 +76,11 @@ class Candidates:
                 yield candidate
         yield from sorted(behind[: len(behind) - len(near)], key=self._rank)
 
-    def _rank(self, candidate: Candidate) -> tuple[bool, int, int]:
+    def _rank(self, candidate: Candidate) -> tuple[bool, int]:
         is_quoted = bool(self._text[candidate.mention.start].quotation)
         if candidate.phrase is None:
-            return is_quoted, -1, 0
-        # The first mention of a thing describes it, and later ones are just long enough.
-        return is_quoted, -self._head_counts[candidate.phrase.head], 0
+            return is_quoted, -1
+        return is_quoted, -self._head_counts[candidate.phrase.head]
 
     def _is_known(self, candidate: Candidate) -> bool:
         """An indefinite phrase introduces its referent, so "the" cannot come before it."""
@@ -88,26 +91,14 @@ class Candidates:
 def _candidate(
     text: Text, mentions: Mentions, mention: Mention, referent: Referent
 ) -> Candidate | None:
-    if mention.end - mention.start == 1 and text[mention.start].low in english.PERSONAL_PRONOUNS:
-        if text[mention.start].text != "US":
-            return None
+    first = text[mention.start]
+    is_pronoun = first.low in english.PERSONAL_PRONOUNS and first.text != "US"
+    if is_pronoun and mention.end - mention.start == 1:
+        return None
     can_be_many = referent in {Referent.MANY, Referent.UNKNOWN}
     if can_be_many and (ranges := conjuncts(text, mentions, mention)):
-        start, end = ranges[0]
-        if end - start == 1 and text[start].low in english.TITLES:  # "Mr. and Mrs. Holt"
-            start, end = strip_edges(text, mention.start, mention.end)
-            is_name = len(ranges) == 2 and all(
-                word.is_capitalised for word in text.words[ranges[1][0] : end]
-            )
-            couple = Phrase(
-                text.join(start, end),
-                "",
-                is_plural=True,
-                is_name=True,
-                conjuncts=2,
-                confidence=mention.score,
-            )
-            return Candidate(mention, couple) if is_name else None
+        if whole := couple(text, ranges):
+            return Candidate(mention, replace(whole, confidence=mention.score))
         return Candidate(mention, conjuncts=tuple(ranges))
     phrase = phrase_from(text, mention.start, mention.end, referent)
     if phrase is None or _is_about_another_entity(text, mentions, mention, referent):
@@ -160,7 +151,10 @@ def _best_name(text: Text, names: list[Candidate]) -> Candidate | None:
     fuller = [
         form
         for form, count in counts.items()
-        if count >= most * _FULL_NAME_SHARE and words <= set(form.split()) and form.count(" ") < 3
+        if count >= most * _FULL_NAME_SHARE
+        and words <= set(form.split())
+        and form.count(" ") < 3
+        and (form == commonest or not form.split()[-1].isupper())
     ]
     best = max(fuller, key=lambda form: form.count(" "), default=commonest)
     spelt_so = (name for name in narrated if name.phrase and name.phrase.text == best)

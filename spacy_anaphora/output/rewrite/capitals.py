@@ -6,58 +6,45 @@ from . import word_classes as classes
 from .text import Text, Word
 
 _COMMON_NOUN_ENDINGS = ("tion", "sion", "ment", "ness", "ity", "ogy", "ance", "ence", "ship")
-_NATIONALITY_ENDINGS = ("an", "ans", "ese", "ish", "ench", "utch", "eek", "eeks", "aeli", "aelis")
+_NATIONALITIES = english.word_set(
+    """british danish dutch english french german germans greek greeks irish israeli israelis
+    polish roman romans scottish spanish swedish swiss turkish welsh"""
+)
 
 
 def is_proper(text: Text, i: int, *, ends_phrase: bool, is_person: bool) -> bool:
     """Whether word i keeps its capital in the middle of a sentence."""
     word, following = text[i], text[i + 1]
-    if word.text.islower() or not any(letter.isupper() for letter in word.text):
+    if not any(letter.isupper() for letter in word.text) or word.low == "dear":
         return False
-    if not word.text.istitle() and len(word.text) > 1:
-        return True  # "NASA", "McKay", "eBay"
-    if not word.starts_sentence:
-        return True
-    if word.tag.startswith("NNP") or word.pos == "PROPN":
+    if not word.starts_sentence or not word.text.istitle():
+        return True  # Also "NASA", "McKay" and "eBay".
+    if word.tag.startswith("NNP") or word.pos == "PROPN" or is_nationality(word):
         return True
     if word.tag.startswith("NN") or word.pos == "NOUN":
         return False
-    is_possessor = following.low in english.POSSESSIVE_MARKS and not classes.is_plural(word)
     if ends_phrase and is_person:
         return True
     upper, lower = text.spellings[word.text], text.spellings[word.low]
     if not ends_phrase and following.is_capitalised:
-        return word.low in english.TITLES or upper > 0 or not _is_epithet(word, is_person)
+        # "Poor Alice" and "Chemist Ann Lee", but not "New York".
+        is_epithet = word.low in lexicon.ADJECTIVES or word.low.endswith("ist")
+        return upper > 0 or not (is_person and is_epithet)
     if upper or lower:
         return upper > lower
     if word.low in lexicon.MASS_NOUNS or word.low in lexicon.IRREGULAR_PLURALS:
         return False
-    if word.low.endswith(_NATIONALITY_ENDINGS) and not word.low.endswith(("man", "mans", "ish")):
-        return True
-    if word.low in {
-        "british",
-        "english",
-        "irish",
-        "spanish",
-        "german",
-        "germans",
-        "roman",
-        "romans",
-    }:
-        return True
     if ends_phrase:
-        is_derived = len(word.low) > 8 and word.low.endswith(_COMMON_NOUN_ENDINGS)
-        return not is_derived
-    return (
-        is_possessor
-        or (following.low in english.NAME_PARTICLES | {"."}
-        and text[i + 2].is_capitalised)
-    )
+        return not (len(word.low) > 8 and word.low.endswith(_COMMON_NOUN_ENDINGS))
+    if following.low in english.POSSESSIVE_MARKS:
+        return not classes.is_plural(word)
+    return following.low in english.NAME_PARTICLES | {"."} and text[i + 2].is_capitalised
 
 
-def _is_epithet(word: Word, is_person: bool) -> bool:
-    """As in "Poor Alice", but not "New York"."""
-    return is_person and word.low in lexicon.ADJECTIVES
+def is_nationality(word: Word) -> bool:
+    is_derived = word.low.endswith(("ian", "ians", "can", "cans", "pean", "peans", "nese"))
+    is_job = word.low.removesuffix("s").endswith(("ician", "arian", "edian", "orian", "strian"))
+    return word.low in _NATIONALITIES or (is_derived and not is_job and len(word.low) > 4)
 
 
 def is_shouted(text: Text, i: int) -> bool:

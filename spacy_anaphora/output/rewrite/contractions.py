@@ -43,7 +43,9 @@ def _is_or_has(text: Text, i: int) -> str | None:
     if following.low == "by" or (verb.low, following.low) in {("made", "of"), ("used", "for")}:
         return "is"
     is_time = following.low in {"every", "each", "all", "this", "that"}
-    return "has" if classes.opens_noun_phrase(following) and not is_time else None
+    is_new_sentence = following.is_capitalised and not classes.is_content(following)
+    is_object = classes.opens_noun_phrase(following) and not is_time and not is_new_sentence
+    return "has" if is_object else None
 
 
 def _had_or_would(text: Text, i: int) -> str | None:

@@ -55,16 +55,11 @@ def _split_at_separators(text: Text, start: int, end: int) -> list[tuple[int, in
 
 
 def coordinate(phrases: Sequence[Phrase]) -> Phrase | None:
-    """ "A, B and C", unless it would be very long or name two things alike."""
-    texts = [phrase.text for phrase in phrases]
-    if len(texts) < 2 or len(set(texts)) < len(texts):
+    """Join phrases as "A, B and C", unless that would be very long or name two things alike."""
+    texts = [text for phrase in phrases for text in phrase.conjuncts or [phrase.text]]
+    if len(phrases) < 2 or len(set(texts)) < len(texts):
         return None
-    if any(phrase.conjuncts > 1 for phrase in phrases[:-1]):
-        texts[:-1] = [_as_list(phrase) for phrase in phrases[:-1]]
-    if phrases[-1].conjuncts > 1:
-        joined = ", ".join(texts)
-    else:
-        joined = f"{', '.join(texts[:-1])} and {texts[-1]}"
+    joined = f"{', '.join(texts[:-1])} and {texts[-1]}"
     if joined.count(" ") >= _MOST_WORDS_WRITTEN:
         return None
     return Phrase(
@@ -72,12 +67,19 @@ def coordinate(phrases: Sequence[Phrase]) -> Phrase | None:
         "",
         is_plural=True,
         is_name=all(phrase.is_name for phrase in phrases),
-        conjuncts=sum(phrase.conjuncts for phrase in phrases),
+        conjuncts=tuple(texts),
         confidence=min(phrase.confidence for phrase in phrases),
         complement=phrases[-1].complement,
         ends_in_plural=phrases[-1].ends_in_plural,
     )
 
 
-def _as_list(phrase: Phrase) -> str:
-    return ", ".join(phrase.text.rsplit(" and ", 1)) if phrase.conjuncts > 1 else phrase.text
+def couple(text: Text, ranges: list[tuple[int, int]]) -> Phrase | None:
+    """The phrase for "Mr. and Mrs. Holt", whose first conjunct cannot stand alone."""
+    (start, first_end), (second, end) = ranges[0], ranges[-1]
+    if len(ranges) > 2 or first_end - start > 1 or text[start].low not in english.TITLES:
+        return None
+    start, end = strip_edges(text, start, end)
+    if not all(word.is_capitalised for word in text.words[second:end]):
+        return None
+    return Phrase(text.join(start, end), "", is_plural=True, is_name=True, is_definite=False)

@@ -62,7 +62,10 @@ def is_tag_question(text: Text, i: int) -> bool:
 
 
 def _is_part_of_a_token(text: Text, i: int) -> bool:
-    """As in "(s)he", "d'you" and "{he}"."""
+    """As in "(s)he", "theyre" and "{he}"."""
+    following = text[i + 1]
+    if text.touches_previous(i + 1) and following.text[:1].isalnum():
+        return True
     before = text[i - 1].text[-1:] if text.touches_previous(i) else ""
     return before.isalnum() or before in {")", "{", "<", "@", "#", "=", "\\", "/"}
 
@@ -92,7 +95,8 @@ def _is_resumptive(text: Text, mentions: Mentions, mention: Mention) -> bool:
     """As in "My uncle, he never learns"."""
     i = mention.start
     end = i - 1 if text[i - 1].low in _DASHES else i
+    starts = [other.start for other in mentions.ending_at(end) if other.entity == mention.entity]
     return not text[i].starts_sentence and any(
-        other.entity == mention.entity and text[other.start].starts_sentence
-        for other in mentions.ending_at(end)
+        text[start].starts_sentence or (end == i and text[start - 1].low in _DASHES)
+        for start in starts
     )

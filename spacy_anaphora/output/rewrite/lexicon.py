@@ -94,7 +94,7 @@ TWO_PLACE_VERBS = (
 ADVERBS = word_set(
     """abroad again ago ahead almost alone aloud already also altogether always anyway anywhere
     apart aside away else even ever everywhere forever forward hence here however indeed instead
-    just later maybe meanwhile n't never nevertheless not now nowhere often once perhaps quite
+    just later maybe meanwhile n't never nevertheless not now nowhere often once only perhaps quite
     rather seldom so somehow sometimes somewhat somewhere soon still then there therefore thus
     today together tomorrow tonight too twice very well yesterday yet"""
 )
@@ -135,7 +135,7 @@ SINGULARS_IN_MEN = word_set("abdomen amen omen regimen specimen")
 # "A lot of miners" has no definite form, and "the kind" says nothing without its "of".
 QUANTITY_NOUNS = word_set(
     """% billions bit bunch couple deal dozens half handful hundreds lot lots majority millions
-    minority number percent plenty quarter rest scores third thousands tons total variety"""
+    minority number numbers percent plenty quarter rest scores third thousands tons total variety"""
 )
 PARTITIVE_NOUNS = QUANTITY_NOUNS | word_set(
     "amount form kind kinds pair part piece sort type types"

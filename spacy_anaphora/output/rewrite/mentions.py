@@ -15,6 +15,9 @@ _COPULAS = english.FINITE_BE | english.word_set(
 _PREDICATE_MARKERS = english.word_set("as called named considered elected appointed dubbed")
 
 
+_NAMING_VERBS = english.word_set("call calls called calling name names named naming")
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     """Words `start` to `end` (exclusive) of a Text."""
@@ -96,7 +99,7 @@ class Mentions:
 
     def predicate_of(self, subject: Mention) -> Mention | None:
         """The mention of the same entity that follows "is" after this one."""
-        seen_copula = False
+        seen_copula = self._text[subject.start - 1].low in _NAMING_VERBS
         for i in range(subject.end, subject.end + 6):
             word = self._text[i]
             if seen_copula or self._text[subject.start - 1].low in _COPULAS:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from ... import english
 from . import lexicon
 from . import word_classes as classes
-from .capitals import is_proper, without_shouting
+from .capitals import is_nationality, is_proper, without_shouting
 from .text import Text
 from .trimming import Core, find_core, is_clause, strip_edges
 
@@ -17,6 +17,8 @@ _DEFINITE = {
 }
 _TITLE_PARTICLES = english.NAME_PARTICLES | english.word_set("a for in on to at with from - 's .")
 _MOST_TITLE_WORDS = 9
+_DEGREE_WORDS = english.word_set("almost far hardly nearly not so too very")
+_VAGUE_WORDS = english.word_set("few certain many more")
 
 
 class Referent(Enum):
@@ -38,8 +40,8 @@ class Phrase:
     is_name: bool = False
     # Whether it has a determiner, or needs none: "all of" can go before it.
     is_definite: bool = True
-    # The number of phrases that "and" joins.
-    conjuncts: int = 1
+    # The phrases that "and" joins, if any.
+    conjuncts: tuple[str, ...] = ()
     # The word ("his") that must be resolved and put before `text`.
     possessor: int | None = None
     # Whether it means this only from the same speaker: "Mother", "my aunt".
@@ -52,7 +54,8 @@ class Phrase:
 
     def possessive(self, apostrophe: str) -> str:
         owner = self.text.removesuffix(self.complement)
-        return owner + apostrophe + ("" if self.ends_in_plural and owner[-1] in "sS" else "s")
+        is_bare = (self.ends_in_plural and owner[-1] in "sS") or owner.endswith("ics")
+        return owner + apostrophe + ("" if is_bare else "s")
 
 
 def phrase_from(text: Text, start: int, end: int, referent: Referent) -> Phrase | None:
@@ -117,6 +120,8 @@ def _name_start(text: Text, core: Core, referent: Referent) -> int | None:
         return None
     if start == core.start or (start == core.start + 1 and first == "the"):
         return core.start
+    if first == "dear" and start == core.start + 1:
+        return start
     if not is_person or text[start - 1].low in english.POSSESSIVE_MARKS | english.DETERMINERS:
         return None
     # "The young Frenchman" does not end in a name, as "the poet Ann Lee" and "poor Ann" do.
@@ -133,7 +138,7 @@ def _is_name_word(text: Text, i: int, core: Core) -> bool:
         return False
     if i == core.end - 1 and word.text.islower():
         return False
-    is_joiner = word.low in english.NAME_PARTICLES or word.low in {"-", "."}
+    is_joiner = word.low in english.NAME_PARTICLES or word.low in {"-", "–", "."}
     return is_joiner or word.text[:1].isdigit() or any(letter.isupper() for letter in word.text)
 
 
@@ -141,8 +146,9 @@ def _is_bare_plural(text: Text, i: int) -> bool:
     """As in "Miners went on strike", where nothing shows that the capital is the word's own."""
     word = text[i]
     is_unproven = word.starts_sentence and not text.spellings[word.text] and not word.tag
-    is_nationality = word.low.endswith(("ans", "eeks", "aelis")) and word.low != "humans"
-    return is_unproven and word.text.istitle() and classes.is_plural(word) and not is_nationality
+    return (
+        is_unproven and word.text.istitle() and classes.is_plural(word) and not is_nationality(word)
+    )
 
 
 def _name(text: Text, start: int, end: int, head: int, referent: Referent) -> Phrase | None:
@@ -152,7 +158,7 @@ def _name(text: Text, start: int, end: int, head: int, referent: Referent) -> Ph
         return None
     if words.isupper():
         words = without_shouting(text, start, end, is_person=referent is Referent.PERSON)
-    low = text[head].low
+    low = text[head].low.rstrip(".")
     is_address = end - start == 1 and (low in lexicon.FORMS_OF_ADDRESS or low in english.TITLES)
     if is_address and low not in lexicon.FORMS_OF_ADDRESS - {"dear", "darling", "ma'am"}:
         return None
@@ -197,14 +203,20 @@ def _description(text: Text, core: Core, referent: Referent) -> Phrase | None:
         determiner, possessor = "", core.start
     elif first.low in _DEFINITE and not text.is_hyphen(start):
         determiner = _DEFINITE[first.low]
-        while start < core.head and text[start].low in {"few", "certain", "many", "more"}:
+        while start < core.head and (
+            text[start].low in _VAGUE_WORDS or text[start + 1].low == "many"
+        ):
             start += 1
-    elif first.low in english.QUANTIFIERS:
+    elif first.low in english.QUANTIFIERS or (
+        first.low in _DEGREE_WORDS and text[start].low in english.QUANTIFIERS
+    ):
         return None
     elif first.low not in english.DETERMINERS:
         start = core.start
         is_measure = text.is_hyphen(start + 1) and not classes.is_number(text[start + 2])
         is_counted = classes.is_number(first) and is_plural and not is_measure
+        if first.low in english.NUMBER_WORDS and not is_plural and not is_measure:
+            return None
         is_narrowed = core.lost_restriction or first.low == "other"
         determiner = "the" if (is_counted or is_narrowed) and not is_owned else ""
         # A count noun needs a determiner, and without one this is a title or an address.
@@ -250,7 +262,15 @@ def _hides_plural_head(text: Text, core: Core) -> bool:
 def _may_be_verb(text: Text, core: Core) -> bool:
     """Whether a bare, untagged phrase stands where a verb would."""
     first = text[core.start]
-    if first.tag or first.pos or first.is_capitalised:
+    if first.tag or first.pos:
+        return False
+    if (
+        first.low.endswith("ing")
+        and first.low not in lexicon.NOUNS_IN_ING
+        and core.head > core.start
+    ):
+        return text[core.start + 1].is_capitalised or first.low in {"using", "being", "having"}
+    if first.is_capitalised:
         return False
     i = core.start - 1
     while i > core.start - 3 and classes.is_adverb(text[i]):

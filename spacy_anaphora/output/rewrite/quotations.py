@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_left
 
-_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\u2029")
+_LINE_END = re.compile(r"\n(?P<blank>[^\S\n]*\n)?")
+# A longer line was not wrapped, so its end is the end of a paragraph.
+_LONGEST_WRAPPED_LINE = 120
 _DOUBLE = re.compile(r"""["“”„«»]|``|''""")
 _SINGLE = re.compile(r"(?<![`'])['‘’`](?![`'])")
 _ELISION = re.compile(
@@ -11,13 +13,13 @@ _ELISION = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_OPENING = "([{—–-_*:"
-# A closing mark further than this from its opening mark, in a later paragraph, is a stray.
+# How many characters a quotation is taken to run where its end is in doubt.
 _LONGEST_UNMARKED_RUN = 3000
 
 
 def find_quotations(text: str) -> list[tuple[int, int]]:
     """Sorted, disjoint character ranges. An unclosed quotation ends with its paragraph."""
-    breaks = [match.start() for match in _PARAGRAPH_BREAK.finditer(text)] + [len(text)]
+    breaks = _paragraph_breaks(text)
     merged: list[tuple[int, int]] = []
     for start, end in sorted(_double_quoted(text, breaks) + _single_quoted(text, breaks)):
         if merged and start < merged[-1][1]:
@@ -25,6 +27,21 @@ def find_quotations(text: str) -> list[tuple[int, int]]:
         else:
             merged.append((start, end))
     return merged
+
+
+def _paragraph_breaks(text: str) -> list[int]:
+    breaks = []
+    line_start = 0
+    for match in _LINE_END.finditer(text):
+        if match["blank"] or match.start() - line_start > _LONGEST_WRAPPED_LINE:
+            breaks.append(match.start())
+        line_start = match.end()
+    return [*breaks, len(text)]
+
+
+def _unclosed_end(breaks: list[int], start: int) -> int:
+    """Bounded, so that one stray mark cannot silence a text that has no paragraphs."""
+    return min(_paragraph_end(breaks, start), start + _LONGEST_UNMARKED_RUN)
 
 
 def _paragraph_end(breaks: list[int], offset: int) -> int:
@@ -42,16 +59,15 @@ def _double_quoted(text: str, breaks: list[int]) -> list[tuple[int, int]]:
         limit = len(text) if start is None else _paragraph_end(breaks, start)
         is_open = start is not None and mark.start() < limit
         if _opens(text, mark, is_open):
-            if not is_open:
-                if start is not None:
-                    found.append((start, limit))
-                start = mark.start()
+            if start is not None:
+                found.append((start, min(mark.start(), _unclosed_end(breaks, start))))
+            start = mark.start()
         elif start is not None:
             is_near = is_open or mark.start() - start < _LONGEST_UNMARKED_RUN
             found.append((start, mark.end() if is_near else limit))
             start = None
     if start is not None:
-        found.append((start, _paragraph_end(breaks, start)))
+        found.append((start, _unclosed_end(breaks, start)))
     return found
 
 
@@ -62,10 +78,22 @@ def _opens(text: str, mark: re.Match[str], is_open: bool) -> bool:
         return False
     before, after = _neighbours(text, mark)
     if before.isspace():
-        return not after.isspace() or mark[0] == "“" or not is_open
+        return not after.isspace() or mark[0] == "“" or _spaced_mark_opens(text, mark, is_open)
     if after.isalpha():
         return not is_open or before in _BEFORE_OPENING
     return before in _BEFORE_OPENING and not is_open and not after.isspace()
+
+
+def _spaced_mark_opens(text: str, mark: re.Match[str], is_open: bool) -> bool:
+    """In tokenised text marks alternate, but one stray would turn all the rest inside out."""
+    before = text[max(0, mark.start() - 4) : mark.start()].rstrip()[-1:]
+    after = text[mark.end() : mark.end() + 12].lstrip()
+    if before.isalpha() and after[:1].isupper():
+        return True
+    is_reported = before in {"!", "?"} and after[:1].islower()
+    if is_reported or after.startswith((". ", ", ", "; ", "said ", "he ", "she ")):
+        return False
+    return not is_open
 
 
 def _single_quoted(text: str, breaks: list[int]) -> list[tuple[int, int]]:
@@ -112,5 +140,5 @@ def _unclosed(
     if possible_end is not None:
         return [(start, possible_end)]
     if text[start] == "‘" or text[start + 1 : start + 2].isupper():
-        return [(start, limit)]
+        return [(start, min(_unclosed_end(breaks, start), next_start or limit))]
     return []

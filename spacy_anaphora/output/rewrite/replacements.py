@@ -95,7 +95,7 @@ def replace_description(
         return None
     if _is_circular(text, mentions, mention, phrase, Referent.UNKNOWN):
         return None
-    if phrase.conjuncts > 1 and text[start - 1].low == "of" and text[start - 2].low in _PARTITIVES:
+    if phrase.conjuncts and text[start - 1].low == "of" and text[start - 2].low in _PARTITIVES:
         return None
     if text[end].low in english.POSSESSIVE_MARKS and end < mention.end:
         change = _change(text, start, end + 1, phrase.possessive(text.apostrophe))
@@ -128,7 +128,7 @@ def _is_circular(
         return False
     other = phrase_from(text, predicate.start, predicate.end, referent)
     if other is None:
-        return phrase.conjuncts > 1 and text.join(predicate.start, predicate.end) == phrase.text
+        return bool(phrase.conjuncts) and text.join(predicate.start, predicate.end) == phrase.text
     is_whole = predicate.end - predicate.start <= other.text.count(" ") + 1
     return (other.is_name and phrase.is_name) or (is_whole and other.text == phrase.text)
 
@@ -150,7 +150,7 @@ def _object_changes(text: Text, i: int, phrase: Phrase) -> list[Change] | None:
         if quantifier.low == "both":
             return _quantified(text, i - 2, i + 1, "both", phrase)
         is_countable = phrase.is_plural or text[i].low == "it"
-        if phrase.conjuncts > 1 or not phrase.is_definite or not is_countable:
+        if phrase.conjuncts or not phrase.is_definite or not is_countable:
             return None
     return [_change(text, i, i + 1, phrase.text)]
 
@@ -158,9 +158,9 @@ def _object_changes(text: Text, i: int, phrase: Phrase) -> list[Change] | None:
 def _quantified(
     text: Text, start: int, end: int, quantifier: str, phrase: Phrase
 ) -> list[Change] | None:
-    if quantifier == "both" and phrase.conjuncts == 2:
+    if quantifier == "both" and len(phrase.conjuncts) == 2:
         return [_change(text, start, end, f"both {phrase.text}")]
-    if phrase.conjuncts > 1 or not phrase.is_plural or not phrase.is_definite:
+    if phrase.conjuncts or not phrase.is_plural or not phrase.is_definite:
         return None
     words = phrase.text.replace("the two ", "the ", 1) if quantifier == "both" else phrase.text
     return [_change(text, start, end, f"{quantifier} of {words}")]
@@ -185,7 +185,5 @@ def _subject_changes(text: Text, mentions: Mentions, i: int, phrase: Phrase) -> 
         else:
             space = " " if text.touches_previous(i + 1) else ""
             changes.append(Change(following.start, following.end, space + verb))
-    elif text.touches_previous(i + 1) and not following.is_punctuation:
-        return None  # "theyre"
     changes += [_change(text, j, j + 1, verb) for j, verb in verbs.items()]
     return changes

@@ -87,7 +87,8 @@ class Text:
 
     def is_hyphen(self, i: int) -> bool:
         """Whether word i joins two words, as in "she-wolf" and "he/she"."""
-        is_mark = self[i].low in {"-", "/", "‐", "‑"}
+        joins_names = self[i - 1].is_capitalised and self[i + 1].is_capitalised
+        is_mark = self[i].low in {"-", "/", "‐", "‑"} or (self[i].low == "–" and joins_names)
         return is_mark and self.touches_previous(i) and self.touches_previous(i + 1)
 
     def join(self, start: int, end: int) -> str:

@@ -75,7 +75,7 @@ def find_core(text: Text, start: int, end: int) -> Core | None:
         is_plain = not any(
             word.low in english.PERSONAL_PRONOUNS for word in text.words[inner.start : inner.end]
         )
-        if is_plain and (inner.end == end or not text[inner.end].low == ","):
+        if is_plain and (inner.end == end or text[inner.end].low != ","):
             return Core(start, inner.end, core.head)
     return None if text[core.head].low in lexicon.PARTITIVE_NOUNS else core
 
@@ -166,7 +166,7 @@ def _step(text: Text, start: int, i: int, end: int) -> _Step:
 
 
 def _is_name_before_epithet(text: Text, i: int) -> bool:
-    """As in "Tom the baker". "Close the bridge" looks the same, but only where a sentence starts."""
+    """As in "Tom the baker", but not "Close the bridge"."""
     previous = text[i - 1]
     is_name = previous.is_capitalised and previous.low not in lexicon.BASE_VERBS
     return is_name and text[i].low == "the" and not previous.low.endswith("ing")
@@ -211,8 +211,8 @@ def _verb_step(text: Text, i: int, end: int) -> _Step:
         return _Step.KEEP if is_premodifier else _Step.CUT
     if following.low == "by" or not classes.is_past(word):
         return _Step.REFUSE if classes.is_content(following) and not is_last else _Step.CUT
-    # "the film released in May" has the shape of "the council voted in May". Only a noun
-    # phrase has more of its sentence after it, or a verb or preposition before it.
+    # "The film released in May" has the shape of "the council voted in May". The caller
+    # tells them apart by the mention's place in its sentence.
     return _Step.CUT if following.low in english.PREPOSITIONS and not is_last else _Step.REFUSE
 
 
@@ -239,7 +239,7 @@ def _can_be_head(text: Text, i: int) -> bool:
     word = text[i]
     if word.text in {"US", "I", "A"} and (word.text == "US" or text[i - 1].text.istitle()):
         return True
-    if word.is_punctuation or word.low in _EMPTY_HEADS or word.low in english.POSSESSIVE_MARKS:
+    if word.is_punctuation or word.low in _EMPTY_HEADS or word.low.endswith(("'s", "-")):
         return False
     if word.is_capitalised and not word.starts_sentence:
         return True

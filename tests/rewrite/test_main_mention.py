@@ -1,0 +1,30 @@
+import pytest
+
+from spacy_anaphora.annotation.main_mention import main_mention
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("{a She} is {a the pilot}, {a Ann}.", "Ann"),
+        ("{a She} is {a the pilot}.", "the pilot"),
+        ("{a She} lost {a her} hat.", "She"),
+        ("{a Her} hat fell, and {a she} ran.", "Her"),
+        ("{a His} hat fell, and {a he} ran.", "he"),
+        ("{a The vicar's} dog woke {a the vicar}.", "the vicar"),
+        ("{a Ann's} dog woke {a her}.", "Ann's"),
+        ("{a Byron} wrote. {a Ada Byron} read. {a Byron} slept.", "Ada Byron"),
+        ("{a Dogs} bark, and I like {a Rex and Fido}, both {a dogs}.", "Rex and Fido"),
+        ("{a The bridge was shut}. {a It} hurt. {a The closure} ended.", "The closure"),
+        ("They {a closed} it. {a The closure} ended.", "The closure"),
+        ("{a The country} is {a the US}.", "the US"),
+    ],
+)
+def test_the_most_informative_mention_is_chosen(marked, source, expected):
+    [entity] = marked(source)._.discourse_entities
+    assert main_mention(entity.mentions).text == expected
+
+
+def test_no_mentions_are_refused():
+    with pytest.raises(ValueError, match="at least one mention"):
+        main_mention([])
