@@ -24,8 +24,8 @@ _COLOURS = 10
 _BLOCK_LENGTH = 20_000
 
 _LEGEND = (
-    '<div class="sa-legend"><span><b>[…]<sub>1</sub></b> entity 1</span>'
-    "<span><b>[…]<sub>3=1+2</sub></b> a plural and its members</span>"
+    '<div class="sa-legend"><span><b>[…]<small>1</small></b> entity 1</span>'
+    "<span><b>[…]<small>3=1+2</small></b> a plural and its members</span>"
     '<span><b class="sa-wavy">[…]</b> refers to nothing</span>'
     '<label><input type="checkbox" class="sa-singletons" checked> '
     "<b>[…]</b> mentioned once</label></div>"
@@ -72,13 +72,14 @@ def format_view(doc: Doc, title: str = "") -> str:
     heading = f'<h2 class="sa-title">{escape(one_line(title))}</h2>' if title else ""
     blocks = "".join(f'<div class="sa-block">{b}</div>' for b in _blocks(mark_up(doc, listed)))
     rows = "".join(_row(entity, names) for entity in listed)
-    side = f'<ol tabindex="0">{rows}</ol>' if rows else "<p>None is mentioned twice.</p>"
+    side = f"<ol>{rows}</ol>" if rows else "<p>None is mentioned twice.</p>"
     # MathJax would otherwise typeset whatever lies between two dollar signs in a notebook.
     return (
         f'<section class="sa-view tex2jax_ignore mathjax_ignore">{heading}{_LEGEND}'
         f'<div class="sa-columns"><div class="sa-text" role="group" aria-label="Text" '
         f'tabindex="0">{blocks}'
-        f'</div><nav class="sa-side" aria-label="Entities"><h3>Entities, by mentions</h3>{side}'
+        '</div><nav class="sa-side" aria-label="Entities" tabindex="0">'
+        f"<h3>Entities, by mentions</h3>{side}"
         f'</nav></div><div class="sa-status" role="status" data-hint="{_HINT}"></div></section>\n'
     )
 
@@ -96,9 +97,11 @@ def _blocks(nodes: list[Node]) -> Iterator[str]:
     length = 0
     for node in nodes:
         markup = _markup(node)
-        if length > _BLOCK_LENGTH and isinstance(node, str) and "\n" in markup:
-            lines, newline, markup = markup.rpartition("\n")
-            yield "".join(parts) + lines + newline
+        # A block ends a line, so a line is cut only if it goes on for pages.
+        end = "\n" if length < 10 * _BLOCK_LENGTH else " "
+        if length > _BLOCK_LENGTH and isinstance(node, str) and end in markup:
+            before, _, markup = markup.rpartition(end)
+            yield "".join(parts) + before + end
             parts, length = [], 0
         parts.append(markup)
         length += len(markup)
@@ -125,7 +128,7 @@ def _attributes(piece: Piece) -> str:
         attributes += f' data-label="{escape(mark.label)}"'
     if mark.entity:
         attributes += f' data-entity="{mark.entity.id}" data-score="{mark.score:.2f}"'
-    return attributes + (' tabindex="-1"' if piece.first else "")
+    return attributes
 
 
 def _kind(mark: Mark) -> str:
@@ -135,7 +138,7 @@ def _kind(mark: Mark) -> str:
 
 
 def _colour(entity: Listed) -> str:
-    return f"sa-c{entity.id % _COLOURS}"
+    return f"sa-c{(entity.rank + 1) % _COLOURS}"
 
 
 def _row(entity: Listed, names: dict[int, str]) -> str:

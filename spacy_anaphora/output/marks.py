@@ -17,6 +17,8 @@ class Listed:
     """An entity that a reader needs a number for: repeated, plural, or a member of a plural."""
 
     id: int
+    # By frequency, from 0. Colours follow it, so that the main entities all differ.
+    rank: int
     name: str
     count: int
     members: tuple[int, ...]
@@ -73,17 +75,18 @@ def list_entities(doc: Doc) -> list[Listed]:
         for plural in doc._.plural_entities
     }
     in_plurals = set(members).union(*members.values())
-    listed = [
+    entities = [e for e in doc._.discourse_entities if len(e.mentions) > 1 or e.id in in_plurals]
+    entities.sort(key=lambda entity: (-len(entity.mentions), entity.id))
+    return [
         Listed(
             entity.id,
+            rank,
             one_line(entity.main.text, _NAME_LENGTH),
             len(entity.mentions),
             members.get(entity.id, ()),
         )
-        for entity in doc._.discourse_entities
-        if len(entity.mentions) > 1 or entity.id in in_plurals
+        for rank, entity in enumerate(entities)
     ]
-    return sorted(listed, key=lambda entity: (-entity.count, entity.id))
 
 
 def mark_up(doc: Doc, listed: list[Listed]) -> list[Node]:

@@ -51,7 +51,7 @@ def _table(listed: list[Listed], colour: bool) -> list[str]:
 
 
 def _style(entity: Listed | None) -> str:
-    return _DIM if entity is None else _COLOURS[(entity.id - 1) % len(_COLOURS)]
+    return _DIM if entity is None else _COLOURS[entity.rank % len(_COLOURS)]
 
 
 def _paint(text: str, style: str) -> str:

@@ -5,6 +5,8 @@
   const views = (window.spacyAnaphoraViews = new WeakMap());
 
   const TARGETS = ".sa-view .sa-m, .sa-view .sa-row";
+  // Each is one Tab stop, and arrows move inside it.
+  const REGIONS = ".sa-view .sa-text, .sa-view .sa-side";
   const closest = (node, selector) => (node instanceof Element ? node.closest(selector) : null);
   const isStart = (mark) => !mark.classList.contains("sa-continues");
 
@@ -58,12 +60,10 @@
     }
   }
 
-  // The text and the list are one Tab stop each; arrows move inside them.
-  function moveTabStop(view, target) {
-    const region = target.closest(".sa-text, ol");
-    (view.stops.get(region) ?? region).tabIndex = -1;
-    view.stops.set(region, target);
-    target.tabIndex = 0;
+  // A mark becomes focusable only when needed: on Tab, browsers lay out every one that is.
+  function focus(target) {
+    target.tabIndex = -1;
+    target.focus();
   }
 
   function shownMarks(view) {
@@ -75,10 +75,17 @@
     const isRow = target.matches(".sa-row");
     const sameEntity = key === "ArrowUp" || key === "ArrowDown";
     const all = isRow ? view.rows : sameEntity ? mentionsOf(view, target) : shownMarks(view);
-    const at = all.indexOf(target);
+    // A click can land on a later piece of a crossing mention, which is in no list.
+    const follows = (other) => target.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
+    const at = all.includes(target) ? all.indexOf(target) : all.findLastIndex((other) => !follows(other));
     const places = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1 };
     const place = { ...places, Home: 0, End: all.length - 1 }[key];
     return place === undefined ? null : (all[place] ?? target);
+  }
+
+  function tabStop(view, target, backwards) {
+    const stops = view.root.querySelectorAll(".sa-singletons, .sa-text, .sa-side");
+    return stops[(target.matches(".sa-row") ? 2 : 1) + (backwards ? -1 : 1)];
   }
 
   function on(type, handle) {
@@ -91,16 +98,19 @@
   on("mouseover", light);
   on("mouseout", (view) => light(view, view.kept));
   on("focusin", (view, target) => {
-    moveTabStop(view, target);
+    view.stops.set(target.closest(REGIONS), target);
     light(view, (view.kept = target));
   });
   on("click", (view, target) => {
-    if (target.matches(".sa-row")) mentionsOf(view, target)[0].focus();
+    if (target.matches(".sa-row")) focus(mentionsOf(view, target)[0]);
+    else if (getSelection().isCollapsed) focus(target);
   });
   on("keydown", (view, target, event) => {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const next = neighbour(view, target, event.key);
-    if (next) next.focus();
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const next = event.shiftKey ? null : neighbour(view, target, event.key);
+    const stop = event.key === "Tab" && tabStop(view, target, event.shiftKey);
+    if (next) focus(next);
+    else if (stop) stop.focus();
     else if (event.key === "Escape") light(view, (view.kept = null));
     else return;
     // A notebook has its own uses for these keys.
@@ -109,9 +119,10 @@
   });
 
   document.addEventListener("focusin", ({ target }) => {
-    if (!target.matches?.(".sa-view :is(.sa-text, ol):focus-visible")) return;
+    if (!target.matches?.(`:is(${REGIONS}):focus-visible`)) return;
     const view = viewOf(target);
-    (target.matches("ol") ? view.rows : shownMarks(view))[0]?.focus();
+    const stop = view.stops.get(target) ?? (target.matches(".sa-side") ? view.rows : shownMarks(view))[0];
+    if (stop) focus(stop);
   });
   document.addEventListener("click", ({ target }) => {
     if (!closest(target, ".sa-view") || closest(target, TARGETS)) return;

@@ -12,6 +12,7 @@ import pytest
 from spacy_anaphora.output.html import render
 
 TAB, ENTER, ESCAPE, END, RIGHT, DOWN = "\ue004", "\ue007", "\ue00c", "\ue010", "\ue014", "\ue015"
+SHIFT = "\ue008"
 FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -56,9 +57,12 @@ class Browser:
             actions += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
         self.call("/actions", {"actions": [{"type": "pointer", "id": "p", "actions": actions}]})
 
-    def press(self, *keys):
+    def press(self, *keys, shift=False):
         """Press the keys, and return the text that then has the focus."""
         actions = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        if shift:
+            down, up = ({"type": kind, "value": SHIFT} for kind in ("keyDown", "keyUp"))
+            actions = [down, *actions, up]
         self.call("/actions", {"actions": [{"type": "key", "id": "k", "actions": actions}]})
         return self.evaluate("document.activeElement.textContent")
 
@@ -108,6 +112,10 @@ def test_the_keyboard_reaches_everything(browser, story):
     assert browser.texts(".sa-lit") == []
     assert browser.press(TAB) == "1Ann3"
     assert browser.press(DOWN, DOWN, ENTER) == "they"
+    assert browser.press(TAB).startswith("3they")
+    assert browser.press(TAB, shift=True) == "they"
+    browser.press(TAB, shift=True)
+    assert browser.evaluate("document.activeElement.type") == "checkbox"
 
 
 def test_brackets_and_numbers_need_no_colour(browser, story, crossing):
