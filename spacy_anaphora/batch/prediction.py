@@ -85,4 +85,5 @@ def _add_sentences(doc: Doc) -> None:
         for span in entity.mentions:
             starts[span.start + 1 : span.end] = [False] * (len(span) - 1)
     # Token.is_sent_start scans the whole Doc on each assignment.
-    doc.from_array(["SENT_START"], np.where(starts, 1, -1).astype("uint64"))
+    column: Any = np.where(starts, 1, -1).astype("uint64")
+    doc.from_array(["SENT_START"], column)

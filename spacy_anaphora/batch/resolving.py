@@ -29,7 +29,8 @@ def _resolve(
 ) -> list[tuple[Item, Doc]]:
     try:
         docs = list(nlp.pipe([_make_doc(nlp, item, transcript) for item in batch]))
-    except (ValueError, MemoryError) as error:
+    # torch reports a lack of memory as a RuntimeError.
+    except (ValueError, MemoryError, RuntimeError) as error:
         if len(batch) > 1:
             return [pair for item in batch for pair in _resolve(nlp, [item], report, transcript)]
         report.error(batch[0].where, error)

@@ -40,7 +40,7 @@ def find_sources(names: Sequence[str], report: Report) -> list[Source]:
             sources.append(STDIN)
         elif not name or not os.path.exists(name):
             hint = "; for a text, use --text" if " " in name else ""
-            report.error(name, f"no such file or folder{hint}")
+            report.error(name or '""', f"no such file or folder{hint}")
         elif path.is_dir():
             found = [_source(file, file.relative_to(path)) for file in _walk(path, report, set())]
             if not found:
