@@ -15,6 +15,7 @@ _COMMANDS = {
     "convert": "convert a corpus from one format to another",
     "score": "score a response against a key",
     "errors": "sort a response's errors by kind, with examples",
+    "add-singletons": "add singletons to a corpus that lacks them (SPLICE)",
 }
 
 
