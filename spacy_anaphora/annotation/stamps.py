@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from spacy.attrs import ORTH
@@ -38,11 +38,16 @@ def fingerprint(doc: Doc) -> str:
 
 
 class Writer:
-    """Writes stamped groups to one Doc."""
+    """Writes stamped groups to one Doc. `pipe` is the factory that ran the stage `producer`."""
 
-    def __init__(self, doc: Doc, producer: str) -> None:
+    def __init__(self, doc: Doc, producer: str, pipe: str = "") -> None:
         self._doc = doc
-        self._stamp = {"format": FORMAT_VERSION, "producer": producer, "tokens": fingerprint(doc)}
+        self._stamp = {
+            "format": FORMAT_VERSION,
+            "producer": producer,
+            "pipe": pipe,
+            "tokens": fingerprint(doc),
+        }
 
     def write(self, key: str, spans: Iterable[Span], **attrs: Any) -> None:
         attrs[_STAMP] = dict(self._stamp)
@@ -58,11 +63,13 @@ def is_given(doc: Doc, key: str) -> bool:
     return key in doc.spans and producer_of(doc.spans[key]) in (None, CORPUS)
 
 
-def is_current(doc: Doc, key: str) -> bool:
-    """Whether the group is there, and was not written for other tokens."""
-    if key not in doc.spans:
-        return False
-    return is_given(doc, key) or doc.spans[key].attrs[_STAMP]["tokens"] == fingerprint(doc)
+def has_results(doc: Doc, producer: str, pipes: Collection[str]) -> bool:
+    """Whether one of the `pipes` has run the stage `producer` on these tokens."""
+    for group in doc.spans.values():
+        if producer_of(group) == producer:
+            stamp = group.attrs[_STAMP]
+            return stamp["pipe"] in pipes and stamp["tokens"] == fingerprint(doc)
+    return False
 
 
 def remove_predictions(doc: Doc, *producers: str) -> None:

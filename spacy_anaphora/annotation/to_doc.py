@@ -104,7 +104,11 @@ def _write_annotation(document: Document, doc: Doc, index: list[int]) -> None:
     write(NON_REFERRING, [other.mention for other in others], [other.kind for other in others])
     firsts = {entity.id: bounds(entity.mentions[0]) for entity in entities}
     groups = [
-        {"members": [firsts[m] for m in g.members], "scores": [1.0] * len(g.members), "kind": g.kind}
+        {
+            "members": [firsts[m] for m in g.members],
+            "scores": [1.0] * len(g.members),
+            "kind": g.kind,
+        }
         for g in document.groups
     ]
     writer.write(PLURALS, [Span(doc, *bounds(g.anaphor)) for g in document.groups], groups=groups)

@@ -29,7 +29,8 @@ def map_mentions(
     groups = []
     for group in document.groups:
         members = tuple(member for member in group.members if member in names)
-        if members and (anaphor := changed.get((group.entity, group.anaphor))):
+        is_whole = bool(members) or not group.members
+        if is_whole and (anaphor := changed.get((group.entity, group.anaphor))):
             groups.append(replace(group, members=members, anaphor=anaphor))
             losses["members of groups"] += len(group.members) - len(members)
         else:

@@ -1,5 +1,6 @@
 """Find each key document's response, and refuse corpora that differ."""
 
+import logging
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from ..records import Document
 from .locations import first_difference, locate
 from .projection import project_response
+
+_logger = logging.getLogger(__name__)
 
 
 def pair_responses(
@@ -48,10 +51,26 @@ def _by_name(keys: Sequence[Document], responses: Sequence[Document]) -> list[Do
     return [response for response in found if response is not None]
 
 
+def _only_fillers_differ(key: Document, wanted: list[str], given: list[str]) -> bool:
+    """The CoNLL-2012 scorer never reads words, and its users respell those outside mentions."""
+    if key.format != "conll2012":
+        return False
+    mentions = (mention for entity in key.entities for mention in entity.mentions)
+    return all(wanted[m.start : m.end] == given[m.start : m.end] for m in mentions)
+
+
 def _check_words(key: Document, response: Document, *, spelling: bool) -> None:
     wanted, given = ([word.form for word in document.words] for document in (key, response))
     same_count = len(wanted) == len(given)
     if wanted == given or (same_count and not spelling):
+        return
+    if same_count and _only_fillers_differ(key, wanted, given):
+        at = first_difference(wanted, given)
+        _logger.warning(
+            "warning: %s: the response has %r where the key has %r; as no such word is in a key "
+            "mention, words are paired by position",
+            *(locate(response, at), given[at][:40], wanted[at][:40]),
+        )
         return
     at = first_difference(wanted, given)
     ours, theirs = (repr(forms[at][:40]) if forms[at:] else "no word" for forms in (given, wanted))

@@ -11,7 +11,9 @@ class AdaptedLinear(nn.Module):
         super().__init__()
         self.weight, self.bias = base.weight, base.bias
         bound = base.in_features**-0.5
-        self.adapter_down = nn.Parameter(torch.empty(rank, base.in_features).uniform_(-bound, bound))
+        self.adapter_down = nn.Parameter(
+            torch.empty(rank, base.in_features).uniform_(-bound, bound)
+        )
         self.adapter_up = nn.Parameter(torch.zeros(base.out_features, rank))
 
     def forward(self, inputs: Tensor) -> Tensor:

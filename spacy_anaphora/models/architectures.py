@@ -11,8 +11,6 @@ import torch
 from spacy import registry
 from thinc.api import Model
 
-
-
 Call = tuple[Any, Callable[[Any], Any]]
 
 
@@ -54,7 +52,13 @@ def build_split_scorer(
 
 def _head(architecture: str, encoder: Model, **settings: Any) -> Model[Call, Any]:
     settings = {"architecture": f"spacy_anaphora.{architecture}", **settings}
-    return Model(architecture, _forward, refs={"encoder": encoder}, layers=[encoder], attrs={"settings": settings})
+    return Model(
+        architecture,
+        _forward,
+        refs={"encoder": encoder},
+        layers=[encoder],
+        attrs={"settings": settings},
+    )
 
 
 def _forward(model: Model, call: Call, is_train: bool) -> tuple[Any, Callable[[float], None]]:

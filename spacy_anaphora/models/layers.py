@@ -8,7 +8,9 @@ IMPOSSIBLE = -1e4
 
 
 def feed_forward(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(nn.Linear(inputs, hidden), nn.GELU(), nn.Dropout(), nn.Linear(hidden, outputs))
+    return nn.Sequential(
+        nn.Linear(inputs, hidden), nn.GELU(), nn.Dropout(), nn.Linear(hidden, outputs)
+    )
 
 
 def bucket(counts: Tensor, buckets: int) -> Tensor:

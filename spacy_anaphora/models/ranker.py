@@ -81,7 +81,9 @@ class ClusterRanker(nn.Module):
         old = self.classes[-1]
         assert isinstance(old, nn.Linear)
         if old.out_features < NON_REFERRING + len(self.kinds):
-            new = nn.Linear(old.in_features, NON_REFERRING + len(self.kinds), device=old.bias.device)
+            new = nn.Linear(
+                old.in_features, NON_REFERRING + len(self.kinds), device=old.bias.device
+            )
             with torch.no_grad():
                 new.bias.fill_(-4)
                 new.weight[: old.out_features] = old.weight

@@ -118,7 +118,9 @@ def _choose(
     classes: Tensor, links: Tensor, clusters: Tensor, calibration: Calibration, threshold: float
 ) -> list[tuple[int, float]]:
     """For each mention a column of [classes, links], and its probability."""
-    own, linked = torch.cat([classes, links], 1).softmax(1).split([classes.shape[1], links.shape[1]], 1)
+    own, linked = (
+        torch.cat([classes, links], 1).softmax(1).split([classes.shape[1], links.shape[1]], 1)
+    )
     totals = ((clusters[:, :, None] == clusters[:, None]) * linked[:, None]).sum(2)
     candidate = (totals + 1e-3 * linked).argmax(1, keepdim=True)
     total = totals.gather(1, candidate)[:, 0]
@@ -175,7 +177,9 @@ class _Memory:
                 if decision.is_name or decision.cluster not in self._latest:
                     self._latest[decision.cluster] = i
         self._seen = oldest
-        kept = heapq.nlargest(8 * _REMEMBERED_ENTITIES, self._salience, key=self._salience.__getitem__)
+        kept = heapq.nlargest(
+            8 * _REMEMBERED_ENTITIES, self._salience, key=self._salience.__getitem__
+        )
         self._salience = {cluster: self._salience[cluster] for cluster in kept}
         self._latest = {cluster: self._latest[cluster] for cluster in kept}
         salient = kept[:_REMEMBERED_ENTITIES]

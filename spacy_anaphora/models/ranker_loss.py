@@ -34,7 +34,9 @@ def ranker_loss(
     ranker: ClusterRanker, text: Text, words: Tensor, targets: list[Target], detector_logits: Tensor
 ) -> Tensor:
     """The marginal log-likelihood of the right choices, with lighter losses on the parts."""
-    table = [[t.start, t.end, t.own_class, t.entity, t.head, t.entity_type, t.added] for t in targets]
+    table = [
+        [t.start, t.end, t.own_class, t.entity, t.head, t.entity_type, t.added] for t in targets
+    ]
     starts, ends, own_class, entity, gold_heads, types, added = torch.tensor(
         table, device=words.device
     ).T

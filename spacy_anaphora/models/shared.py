@@ -93,3 +93,9 @@ class SharedNetwork:
                 if len(self._kept) > 1024:
                     self._kept.popitem(last=False)
         return vectors
+
+    def release(self, text: Text, stage: str) -> None:
+        """The last pipe may have had no need of what was kept for it."""
+        if stage == self.stages[-1] and self._kept:
+            with _LOCK:
+                self._kept.pop(text, None)

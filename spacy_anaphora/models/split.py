@@ -99,7 +99,9 @@ class SplitScorer(nn.Module):
         )
         return MemberScores(ids, logits, shortlist, subsets, set_scores)
 
-    def _candidates(self, anaphor: int, entities: list[int], starts: list[int]) -> dict[int, list[int]]:
+    def _candidates(
+        self, anaphor: int, entities: list[int], starts: list[int]
+    ) -> dict[int, list[int]]:
         """The nearest other entities, each with its mentions from the nearest on."""
         found: dict[int, list[int]] = {}
         for i in range(anaphor - 1, max(anaphor - 1 - _MENTIONS_BEFORE, -1), -1):
@@ -113,7 +115,9 @@ class SplitScorer(nn.Module):
 
 
 def is_member(entities: Tensor, gold: list[frozenset[int]]) -> Tensor:
-    marks = [[e in members for e in row] for row, members in zip(entities.tolist(), gold, strict=True)]
+    marks = [
+        [e in members for e in row] for row, members in zip(entities.tolist(), gold, strict=True)
+    ]
     return torch.tensor(marks, device=entities.device)
 
 

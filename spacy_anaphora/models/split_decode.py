@@ -74,7 +74,7 @@ def find_groups(
             found.append(
                 FoundGroup(
                     anaphor,
-                    float(probability),
+                    min(float(probability), 0.999),
                     dict(zip(members, calibrated, strict=True)),
                     (odds[anaphor], float(set_odds)),
                 )

@@ -27,7 +27,9 @@ def save_network(network: Network, folder: Path, *, half: bool = False) -> None:
     """Write what was trained here, at half the size with `half`."""
     dtype = torch.float16 if half else torch.float32
     tensors = network.trained_tensors().items()
-    _write_tensors({name: value.detach().to("cpu", dtype) for name, value in tensors}, folder / TENSORS)
+    _write_tensors(
+        {name: value.detach().to("cpu", dtype) for name, value in tensors}, folder / TENSORS
+    )
     description = {
         "format": FORMAT_VERSION,
         "encoder_checksum": network.encoder.checksum,

@@ -36,7 +36,9 @@ class Trainer:
             self.settle()
             self.learns_encoder = stage == stages[0]
             self._texts, self._awaited = texts, set(stages)
-            self._outputs = self.network.encoder.encode_for_training(texts, learn=self.learns_encoder)
+            self._outputs = self.network.encoder.encode_for_training(
+                texts, learn=self.learns_encoder
+            )
             self._vectors = [
                 output.detach().requires_grad_(output.requires_grad) for output in self._outputs
             ]

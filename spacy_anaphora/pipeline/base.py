@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,39 +13,20 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
-from torch import Tensor
 
 from ..annotation.extensions import register_extensions
-from ..annotation.stamps import is_current, producer_of
 from ..annotation.view import forget_view
 from ..models import storage
 from ..models.network import SPLIT, STAGES, Network
 from ..models.shared import SharedNetwork
+from .analysis import Analysis
 from .gold import read_gold
 from .lessons import Lesson
-from .reading import Reading, read
+from .reading import read
 from .weights import find_weights, head_settings
 
 # Groups are so rare that the other losses would drown theirs.
 _SPLIT_LOSS_WEIGHT = 3.0
-
-
-class Analysis:
-    """One call's view of a Doc. The encoder runs only if a stage asks for it."""
-
-    def __init__(self, doc: Doc, shared: SharedNetwork, stage: str) -> None:
-        self.doc = doc
-        self.reading: Reading = read(doc)
-        self._shared = shared
-        self._stage = stage
-
-    def has_input(self, key: str, stage: str) -> bool:
-        """Whether the pipe of an earlier `stage` has written `key` for these tokens."""
-        return is_current(self.doc, key) and producer_of(self.doc.spans[key]) == stage
-
-    @cached_property
-    def vectors(self) -> Tensor:
-        return self._shared.word_vectors(self.reading.text, self._stage)
 
 
 class AnaphoraPipe(TrainablePipe):
@@ -97,6 +78,7 @@ class AnaphoraPipe(TrainablePipe):
             self.model.predict((network, partial(self.annotate, analysis)))
         finally:
             forget_view(doc)
+            self.shared.release(analysis.reading.text, self.stage)
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
@@ -139,7 +121,9 @@ class AnaphoraPipe(TrainablePipe):
         trainer = self.shared.begin_training()
         network, attached = trainer.network, self.shared.stages
         vectors = trainer.word_vectors([r.text for _, r in pairs], self.stage, attached)
-        first = max((STAGES.index(s) + 1 for s in attached[: attached.index(self.stage)]), default=0)
+        first = max(
+            (STAGES.index(s) + 1 for s in attached[: attached.index(self.stage)]), default=0
+        )
         stages = STAGES[first : STAGES.index(self.stage) + 1]
         for (example, reading), own in zip(pairs, vectors, strict=True):
             lesson = Lesson(reading.text, own, read_gold(example, reading), trainer.learns_encoder)

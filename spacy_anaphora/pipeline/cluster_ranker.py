@@ -6,7 +6,6 @@ from ..annotation.stamps import (
     CANDIDATES,
     MENTIONS,
     NON_REFERRING,
-    Writer,
     cluster_key,
     is_given,
     remove_predictions,
@@ -14,7 +13,9 @@ from ..annotation.stamps import (
 from ..models.detector import text_order
 from ..models.network import DETECTOR, RANKER, SPLIT, Network
 from ..models.ranker_decode import Decision, rank_clusters
-from .base import Analysis, AnaphoraPipe
+from .analysis import Analysis
+from .base import AnaphoraPipe
+from .characters import join_characters
 from .given import Given
 from .mention_detector import detect_mentions
 
@@ -31,7 +32,7 @@ class ClusterRanker(AnaphoraPipe):
 def rank_mentions(analysis: Analysis, network: Network, threshold: float | None = None) -> None:
     doc = analysis.doc
     remove_predictions(doc, RANKER, SPLIT)
-    if not analysis.has_input(CANDIDATES, DETECTOR):
+    if not analysis.has_input(DETECTOR):
         detect_mentions(analysis, network)
     given = Given(analysis.reading)
     decisions = decide(analysis, network, given, threshold)
@@ -42,7 +43,7 @@ def rank_mentions(analysis: Analysis, network: Network, threshold: float | None 
         score = round(decision.probability, 3)
         scored = [(span, score) for span in given.spans_of(decision.bounds)]
         entities.setdefault(decision.cluster, []).extend(scored)
-    writer = Writer(doc, RANKER)
+    writer = analysis.writer(RANKER)
     clusters = (entity for entity in entities.values() if len(entity) > 1)
     for number, cluster in enumerate(clusters, given.last_cluster + 1):
         writer.write(cluster_key(number), [s for s, _ in cluster], scores=[p for _, p in cluster])
@@ -65,7 +66,9 @@ def decide(
         return []
     spans = sorted(roles, key=text_order)
     detector = network.head(DETECTOR)
-    return rank_clusters(
+    if threshold is None:
+        threshold = network.calibration.link_threshold
+    decisions = rank_clusters(
         network.head(RANKER),
         analysis.reading.text,
         analysis.vectors,
@@ -73,5 +76,7 @@ def decide(
         detector.logits_of(detector(analysis.vectors), spans),
         [roles[bounds] for bounds in spans],
         network.calibration,
-        network.calibration.link_threshold if threshold is None else threshold,
+        threshold,
     )
+    join_characters(analysis.reading.text.words, decisions, threshold)
+    return decisions

@@ -35,7 +35,9 @@ class Lesson:
         gold = self.gold
         # Partial annotation has boundaries of its own, but for these short spans.
         referring = gold.mentions if gold.complete else gold.groups
-        return network.head(DETECTOR).loss(self.vectors, [*referring, *gold.non_referring], gold.complete)
+        return network.head(DETECTOR).loss(
+            self.vectors, [*referring, *gold.non_referring], gold.complete
+        )
 
     def _ranking(self, network: Network) -> Tensor:
         network.add_kinds(list(self.gold.non_referring.values()))

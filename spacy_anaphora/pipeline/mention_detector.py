@@ -1,8 +1,9 @@
 """The `mention_detector` pipe."""
 
-from ..annotation.stamps import CANDIDATES, Writer, is_given, remove_predictions
+from ..annotation.stamps import CANDIDATES, is_given, remove_predictions
 from ..models.network import DETECTOR, STAGES, Network
-from .base import Analysis, AnaphoraPipe
+from .analysis import Analysis
+from .base import AnaphoraPipe
 
 
 class MentionDetector(AnaphoraPipe):
@@ -26,4 +27,4 @@ def detect_mentions(analysis: Analysis, network: Network, threshold: float | Non
     # What later stages made of the old candidates is out of date.
     remove_predictions(doc, *STAGES)
     scores = [round(probability, 3) for probability in found.values()]
-    Writer(doc, DETECTOR).write(CANDIDATES, map(reading.span, found), scores=scores)
+    analysis.writer(DETECTOR).write(CANDIDATES, map(reading.span, found), scores=scores)

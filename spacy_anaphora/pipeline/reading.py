@@ -51,7 +51,7 @@ def read(doc: Doc) -> Reading:
             gap += token.text_with_ws
             continue
         # One line end is only a wrap.
-        if gap and _is_paragraph_break(gap) or (speakers and speakers[-1] != speaker_at[token.i]):
+        if (gap and _is_paragraph_break(gap)) or (speakers and speakers[-1] != speaker_at[token.i]):
             breaks.add(len(words))
         tokens.append(token.i)
         words.append(word)

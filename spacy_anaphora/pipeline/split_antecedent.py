@@ -1,18 +1,22 @@
 """The `split_antecedent` pipe."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from spacy.tokens import Span
+from spacy.training import Example
 
 from ..annotation import Entity, PluralEntity
-from ..annotation.stamps import MENTIONS, PLURALS, Writer, is_given, remove_predictions
+from ..annotation.stamps import PLURALS, is_given, remove_predictions
 from ..annotation.view import View
 from ..models.detector import Bounds, text_order
 from ..models.network import RANKER, SPLIT, Network
 from ..models.split_decode import FoundGroup, find_groups
-from .base import Analysis, AnaphoraPipe
+from .analysis import Analysis
+from .base import AnaphoraPipe
 from .cluster_ranker import rank_mentions
 from .coordination import conjuncts
+from .scorers import make_cluster_scorer
 
 
 class SplitAntecedent(AnaphoraPipe):
@@ -21,32 +25,44 @@ class SplitAntecedent(AnaphoraPipe):
     stage = SPLIT
 
     def annotate(self, analysis: Analysis, network: Network) -> None:
-        doc = analysis.doc
-        remove_predictions(doc, SPLIT)
-        if not analysis.has_input(MENTIONS, RANKER):
-            rank_mentions(analysis, network)
-        if is_given(doc, PLURALS):
-            return
-        threshold = network.calibration.plural_threshold if self.threshold is None else self.threshold
-        mentions = Mentions(analysis)
-        plurals = {}
-        for group in mentions.find_groups(network):
-            if group.probability >= threshold:
-                plural = mentions.plural(group)
-                plurals[plural.entity.id] = plural
-        for plural in mentions.coordinations():
-            if min(plural.scores) >= threshold:
-                plurals[plural.entity.id] = plural
-        ordered = _without_cycles(sorted(plurals.values(), key=lambda plural: plural.anaphor.start))
-        groups = [
-            {
-                "members": [(m.mentions[0].start, m.mentions[0].end) for m in plural.members],
-                "scores": [round(score, 3) for score in plural.scores],
-                "kind": plural.kind,
-            }
-            for plural in ordered
-        ]
-        Writer(doc, SPLIT).write(PLURALS, [plural.anaphor for plural in ordered], groups=groups)
+        resolve_plurals(analysis, network, self.threshold)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """With the ranker's scores too, where this pipe does the ranker's work."""
+        examples = list(examples)
+        scores = dict(super().score(examples, **kwargs))
+        if self.scorer is not None and RANKER not in self.shared.stages:
+            scores |= make_cluster_scorer()(examples)
+        return scores
+
+
+def resolve_plurals(analysis: Analysis, network: Network, threshold: float | None = None) -> None:
+    doc = analysis.doc
+    remove_predictions(doc, SPLIT)
+    if not analysis.has_input(RANKER):
+        rank_mentions(analysis, network)
+    if is_given(doc, PLURALS):
+        return
+    threshold = network.calibration.plural_threshold if threshold is None else threshold
+    mentions = Mentions(analysis)
+    plurals = {}
+    for group in mentions.find_groups(network):
+        if group.probability >= threshold:
+            plural = mentions.plural(group)
+            plurals[plural.entity.id] = plural
+    for plural in mentions.coordinations():
+        if min(plural.scores) >= threshold:
+            plurals[plural.entity.id] = plural
+    ordered = _without_cycles(sorted(plurals.values(), key=lambda plural: plural.anaphor.start))
+    groups = [
+        {
+            "members": [(m.mentions[0].start, m.mentions[0].end) for m in plural.members],
+            "scores": [round(score, 3) for score in plural.scores],
+            "kind": plural.kind,
+        }
+        for plural in ordered
+    ]
+    analysis.writer(SPLIT).write(PLURALS, [plural.anaphor for plural in ordered], groups=groups)
 
 
 class Mentions:
@@ -92,7 +108,9 @@ class Mentions:
             phrase, entity, _ = self._at[bounds]
             if len(entity.mentions) < 2 or entity.id in done:
                 continue
-            parts = [self._at[b] for b in conjuncts(self._analysis.reading.text.words, bounds, ends)]
+            parts = [
+                self._at[b] for b in conjuncts(self._analysis.reading.text.words, bounds, ends)
+            ]
             members = {member: score for _, member, score in parts if member is not entity}
             if len(members) >= 2:
                 done.add(entity.id)

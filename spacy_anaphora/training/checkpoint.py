@@ -34,8 +34,8 @@ def load_checkpoint(path: Path, trainer: Trainer, run: str) -> int:
         metadata = file.metadata()
     if (metadata["format"], metadata["run"]) != (_FORMAT_VERSION, run):
         raise ValueError(
-            f"{path} belongs to a run with another config. Delete it to start again, or choose "
-            "another output folder."
+            f"{path} belongs to a run with another config or other data. Delete it to start "
+            "again, or choose another output folder."
         )
     parts: dict[str, dict[str, torch.Tensor]] = {}
     for key, value in safetensors.torch.load_file(path).items():

@@ -57,7 +57,11 @@ def _piece(document: Document, start: int, end: int) -> Document:
         ],
         [entity for entity in entities if entity.mentions],
         groups,
-        [NonReferring(moved(n.mention), n.kind) for n in document.non_referring if holds(n.mention)],
+        [
+            NonReferring(moved(n.mention), n.kind)
+            for n in document.non_referring
+            if holds(n.mention)
+        ],
         partial=document.partial,
         genre=document.genre,
     )

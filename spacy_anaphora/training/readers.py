@@ -1,6 +1,7 @@
 """Corpora of any format as spaCy corpus readers."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,8 @@ from spacy.training import Example
 
 from ..annotation import to_doc
 from ..corpus import read_corpus
+from ..formats.losses import warn_of_losses
+from ..formats.pruning import surface_mentions
 from ..records import Document
 from .pieces import cut_document
 
@@ -32,11 +35,16 @@ def _read(path: Path, max_words: int) -> list[Document]:
     documents = read_corpus(path)
     if not documents:
         raise ValueError(f"{path}: the corpus has no documents.")
+    losses: Counter[str] = Counter()
+    documents = [surface_mentions(document, losses, discontinuous=True) for document in documents]
+    warn_of_losses(losses, "spacy")
     return [piece for document in documents for piece in cut_document(document, max_words)]
 
 
 @registry.readers("spacy_anaphora.Corpus.v1")
-def create_corpus(path: Path | None, raw: bool = False, max_words: int = 0, limit: int = 0) -> Reader:
+def create_corpus(
+    path: Path | None, raw: bool = False, max_words: int = 0, limit: int = 0
+) -> Reader:
     """One pass over a file or a folder. Documents over `max_words` are cut; 0 is no limit."""
 
     def examples(nlp: Language) -> Iterator[Example]:
@@ -60,7 +68,9 @@ def create_mixed_corpus(
 
     def examples(nlp: Language) -> Iterator[Example]:
         chance = random.Random(seed)
-        sources = [(paths[name], shares[name]) for name in sorted(paths) if paths[name] and shares[name]]
+        sources = [
+            (paths[name], shares[name]) for name in sorted(paths) if paths[name] and shares[name]
+        ]
         if not sources:
             raise ValueError("The training corpus has no path. Set it with --paths.train.")
         corpora = [(_read(Path(path), max_words), share) for path, share in sources]
@@ -72,7 +82,9 @@ def create_mixed_corpus(
                 document = next(stream)
                 plain = chance.random() < plain_share
                 seen = replace(document, sentences=[]) if plain else document
-                yield Example(to_doc(seen, nlp.vocab, annotation=False), to_doc(document, nlp.vocab))
+                yield Example(
+                    to_doc(seen, nlp.vocab, annotation=False), to_doc(document, nlp.vocab)
+                )
 
     return examples
 

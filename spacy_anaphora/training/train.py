@@ -14,6 +14,7 @@ from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import create_train_batches
+from thinc.api import Config
 from tqdm import tqdm
 
 from ..models.shared import SharedNetwork
@@ -40,7 +41,7 @@ def train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
 
     trainer = shared_network(nlp).begin_training()
     checkpoint = output / "checkpoint.safetensors"
-    run = hashlib.sha256(config.to_bytes()).hexdigest()
+    run = _run_digest(config)
     done = load_checkpoint(checkpoint, trainer, run)
     for _ in range(done):
         optimizer.step_schedules()
@@ -62,6 +63,22 @@ def train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
                 progress.write(f"step {step}: " + ", ".join(f"{n} {scores[n]:.3f}" for n in shown))
     trainer.settle()
     save_network(trainer.network, output)
+
+
+def data_paths(config_path: Path, data: Path) -> dict[str, Any]:
+    """Overrides for each of the config's `paths` that has a file of its name in `data`."""
+    names = util.load_config(config_path)["paths"]
+    files = [path for path in sorted(data.iterdir()) if path.suffix in (".spacy", ".jsonl")]
+    return {f"paths.{path.stem}": str(path) for path in files if path.stem in names}
+
+
+def _run_digest(config: Config) -> str:
+    """Changes with the config, and with the contents of the files that it names."""
+    digest = hashlib.sha256(config.to_bytes())
+    for _, path in sorted(config["paths"].items()):
+        if path and Path(path).is_file():
+            digest.update(Path(path).read_bytes())
+    return digest.hexdigest()
 
 
 def shared_network(nlp: Language) -> SharedNetwork:

@@ -27,7 +27,7 @@ def test_universal_anaphora_cases(shared, capsys):
     for case in expected:
         paths = [str(folder / case[side]) for side in ("key", "response")]
         # Some of the responses spell their filler words differently.
-        assert main(["score", *paths, "--json", "--ignore-spelling"]) == 0
+        assert main(["score", *paths, "--json"]) == 0
         assert_same(json.loads(capsys.readouterr().out), case, 5)
 
 

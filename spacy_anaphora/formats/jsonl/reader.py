@@ -167,7 +167,7 @@ def _read_group(data: Any, text: str, entities: dict[str, list[Mention]], at: Of
     for entity in (name, *members):
         if entity not in entities:
             raise FieldError(f"a group names an unknown entity, {quote(entity)}")
-    if not members or len({name, *members}) <= len(members):
+    if (not members and data.get("kind") != "unsure") or len({name, *members}) <= len(members):
         raise FieldError(f"group {quote(name)} needs members that differ from it and each other")
     kind = optional(data, "kind", str).strip().lower() or "split"
     if kind not in GROUP_KINDS:

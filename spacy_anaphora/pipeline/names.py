@@ -1,0 +1,129 @@
+"""Proper names in a long text, and which of them are one character's."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ..english import TITLES, word_set
+from ..models.ranker_decode import Decision
+
+# Titles first, in lower case: ("mrs", "lee").
+Name = tuple[str, ...]
+
+_TITLES = frozenset(title.rstrip(".") for title in TITLES)
+_MASCULINE_TITLES = word_set("mr sir lord monsieur master king prince uncle")
+_FEMININE_TITLES = word_set(
+    "mrs ms miss dame lady madame madam mme mademoiselle queen princess aunt"
+)
+_AFTER_A_NAME = word_set(", who himself herself ( —")
+_NAMED_TYPES = ("person", "animal", "place", "organization")
+
+
+class NameReader:
+    def __init__(self, words: tuple[str, ...]) -> None:
+        self._words = words
+        self._counts = Counter(words)
+
+    def name_of(self, mention: Decision) -> Name | None:
+        """The run of titles and name words around the head, if the mention is little more."""
+        (start, end), words = mention.bounds, self._words
+        if not mention.is_name or mention.entity_type not in _NAMED_TYPES:
+            return None
+        first, last = mention.head, mention.head + 1
+        while first > start and self._is_name_word(words[first - 1]):
+            first -= 1
+        while last < end and self._is_name_word(words[last]):
+            last += 1
+        rest = words[last:end]
+        is_whole = rest in ((), ("'s",), ("'",)) or (rest[0] in _AFTER_A_NAME and "and" not in rest)
+        is_determined = words[start].lower() in ("the", "those", "these") and first > start
+        if (
+            not is_whole
+            or not self._is_name_word(words[mention.head])
+            or "and" in words[start:first]
+        ):
+            return None
+        name = tuple(word.lower().rstrip(".") for word in words[first:last] if word != ".")
+        # "the Lees" and "the Lee girl" are not Lee.
+        return (("the", *name) if is_determined else name) if proper_words(name) else None
+
+    def _is_name_word(self, word: str) -> bool:
+        if word.lower().rstrip(".") in _TITLES or word == ".":
+            return not word[0].islower()
+        # "Poor" has a capital only now and then.
+        return word[0].isupper() and self._counts[word] > self._counts[word.lower()]
+
+
+def proper_words(name: Name) -> Name:
+    return tuple(word for word in name if word not in _TITLES)
+
+
+@dataclass(eq=False)
+class Character:
+    """Some names, with how often each is used, and how often "he" and "she" refer to them."""
+
+    names: Counter[Name] = field(default_factory=Counter)
+    pronouns: Counter[str] = field(default_factory=Counter)
+    is_person: bool = True
+
+    def gender(self) -> str:
+        titles = {name[0] for name in self.names}
+        if titles & _MASCULINE_TITLES or titles & _FEMININE_TITLES:
+            return "he" if titles & _MASCULINE_TITLES else "she"
+        usual, count = self.pronouns.most_common(1)[0] if self.pronouns else ("", 0)
+        return usual if count >= 0.7 * self.pronouns.total() else ""
+
+    def clashes_with(self, other: "Character") -> bool:
+        """In gender, as "Mrs" against "Miss", or in full names of which neither holds the other."""
+        if {self.gender(), other.gender()} >= {"he", "she"}:
+            return True
+        for mine in self.names:
+            for theirs in other.names:
+                a, b = set(proper_words(mine)), set(proper_words(theirs))
+                if {mine[0], theirs[0]} == {"mrs", "miss"} and a == b:
+                    return True
+                if len(a) > 1 and len(b) > 1 and not (a <= b or b <= a):
+                    return True
+        return False
+
+
+def merge_aliases(characters: dict[Name, Character], links: Counter[tuple[Name, Name]]) -> None:
+    """Make the names of one person share a Character. `links` counts the ranker's own links."""
+    uses = {name: character.names[name] for name, character in characters.items()}
+    people = [name for name in characters if characters[name].is_person and name[0] != "the"]
+
+    def merge(name: Name, other: Name) -> None:
+        kept, dropped = characters[other], characters[name]
+        if kept is not dropped and not kept.clashes_with(dropped):
+            kept.names += dropped.names
+            kept.pronouns += dropped.pronouns
+            characters.update(dict.fromkeys(dropped.names, kept))
+
+    with_word: dict[str, list[Name]] = {}
+    for name in people:
+        for word in proper_words(name):
+            with_word.setdefault(word, []).append(name)
+    # A short name joins the fuller one that holds it, unless several have a fair claim.
+    for name in sorted(
+        people, key=lambda name: (-len(proper_words(name)), -len(name), -uses[name])
+    ):
+        own, words = characters[name], set(proper_words(name))
+        claims: Counter[Character] = Counter()
+        for other in with_word[proper_words(name)[0]]:
+            theirs = set(proper_words(other))
+            is_fuller = words < theirs or (words == theirs and len(other) > len(name))
+            if (
+                is_fuller
+                and characters[other] is not own
+                and not own.clashes_with(characters[other])
+            ):
+                claims[characters[other]] += uses[other] + 3 * (
+                    links[name, other] + links[other, name]
+                )
+        for character, claim in claims.most_common(1):
+            if claim >= 0.6 * claims.total():
+                merge(name, next(iter(character.names)))
+    # Names with no word in common need the ranker to have linked them again and again.
+    for (name, other), count in links.most_common():
+        count += links[other, name]
+        if name != other and count >= max(3, 0.2 * min(uses[name], uses[other])):
+            merge(name, other)

@@ -1,0 +1,100 @@
+"""Fit the biases, the thresholds and the confidence of trained weights on development data."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..metrics import count_documents, score_counts
+from ..models.calibration import Calibration
+from ..models.storage import save_network
+from ..pipeline.split_antecedent import Mentions
+from .confidence import fit_line, fit_logistic, link_outcomes, member_outcomes
+from .trial import Resolver, Trial
+
+
+def calibrate(weights: str, data: Path, output: Path, encoder: str | None) -> None:
+    """Write the weights to `output` at half precision, with what was fitted."""
+    resolver = Resolver(weights, encoder)
+    resolver.network.calibration = calibration = Calibration()
+    dev = Trial(resolver, data / "dev.spacy")
+    real = [dev]
+    if (data / "real_dev.jsonl").exists():
+        real.append(Trial(resolver, data / "real_dev.jsonl", raw=True))
+    fit_links(dev, calibration)
+    fit_plurals(real, calibration)
+    print(calibration)
+    save_network(resolver.network, output, half=True)
+
+
+def fit_links(dev: Trial, calibration: Calibration) -> None:
+    def conll() -> float:
+        responses = dev.rank().responses()
+        counts = [count_documents(dev.keys, responses, singletons=s) for s in (True, False)]
+        return sum(score_counts(own)["conll"] for own in counts) / 2
+
+    def non_referring() -> float:
+        return float(dev.rank().scores().get("non_referring", {}).get("f1", 0))
+
+    # Fitted on more links than the threshold will keep, so that low scores are right too.
+    calibration.link = fit_line(link_outcomes(dev.rank(0.25)))
+    _choose(calibration, "link_threshold", (0.35, 0.25, 0.3, 0.4, 0.45, 0.5), conll)
+    _choose(calibration, "no_mention_bias", (0.0, -0.5, 0.5), conll)
+    _choose(calibration, "non_referring_bias", (0.0, -0.75, 0.75), non_referring)
+
+
+def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
+    """On real text only: in written passages, groups are far too common."""
+
+    def lenient() -> float:
+        counts = [
+            counts
+            for trial in trials
+            for counts in count_documents(trial.keys, trial.resolve_plurals().responses())
+        ]
+        return float(score_counts(counts).get("split", {}).get("lenient", {}).get("f1", 0))
+
+    def lenient_after_ranking() -> float:
+        for trial in trials:
+            trial.rank()
+        calibration.plural = _fit_evidence(trials)
+        calibration.plural_threshold = 0.35
+        return lenient()
+
+    _choose(calibration, "group_bias", (0.0, -1.0, 1.0), lenient_after_ranking)
+    lenient_after_ranking()
+    _choose(calibration, "plural_threshold", (0.35, 0.2, 0.25, 0.3, 0.4, 0.5), lenient)
+    outcomes = [o for trial in trials for o in member_outcomes(trial.resolve_plurals(0.1))]
+    calibration.member = fit_line(outcomes)
+
+
+def _fit_evidence(trials: Sequence[Trial]) -> tuple[float, float, float]:
+    """How far to trust the ranker and the split scorer on whether a mention forms a group."""
+    evidence, labels = [], []
+    for trial in trials:
+        for key, analysis in zip(trial.keys, trial.analyses, strict=True):
+            offsets = np.cumsum(
+                [len(key.leading_space)] + [len(w.form + w.space) for w in key.words]
+            )
+            kinds = {int(offsets[group.anaphor.start]): group.kind for group in key.groups}
+            mentions = Mentions(analysis)
+            for group in mentions.find_groups(trial.network):
+                kind = kinds.get(mentions.plural(group).anaphor.start_char)
+                if kind != "unsure":
+                    evidence.append(group.evidence)
+                    labels.append(kind == "split")
+    inputs = np.array(evidence).reshape(-1, 2)
+    by_ranker, by_scorer, offset = fit_logistic(inputs, labels, Calibration().plural)
+    return by_ranker, by_scorer, offset
+
+
+def _choose(
+    calibration: Calibration, name: str, values: Sequence[float], score: Callable[[], float]
+) -> None:
+    """Set the value that scores best, or the first of those that tie."""
+    scores = {}
+    for value in values:
+        setattr(calibration, name, value)
+        scores[value] = score()
+    setattr(calibration, name, max(values, key=scores.__getitem__))
+    print(f"{name}: " + ", ".join(f"{value} gives {scores[value]:.4f}" for value in sorted(values)))

@@ -1,0 +1,57 @@
+"""Convert corpora into the folder that training, calibration and scoring read."""
+
+import random
+import re
+from pathlib import Path
+
+from ..corpus import read_corpus, write_corpus
+from ..records import Document
+from .plurals import convert_plurals
+
+_SPLITS = {"train": "train(ing)?", "dev": "dev(elopment)?", "test": "test"}
+# Each output, with the labels that it is made from, and which of their passages it keeps.
+_PLURALS = {
+    "passages": ("passages-train", None),
+    "real_positive": ("real-train", True),
+    "real_negative": ("real-train", False),
+    "passages_dev": ("passages-dev", None),
+    "real_dev": ("real-dev", None),
+    "real_test": ("real-test", None),
+}
+
+
+def prepare_public(corpora: Path, plurals: Path, output: Path) -> None:
+    for split in _SPLITS:
+        write_corpus(read_corpus(corpora / "gum" / "dep" / split), output / f"{split}.spacy")
+    for name, (prefix, with_splits) in _PLURALS.items():
+        if labels := sorted(plurals.glob(f"{prefix}*.jsonl")):
+            target = output / f"{name}.jsonl"
+            convert_plurals(labels, corpora / "text", target, with_splits=with_splits)
+
+
+def prepare_own(corpus: Path, output: Path) -> None:
+    """The user's corpus alone: our plurals follow another scheme."""
+    for split, documents in split_corpus(read_corpus(corpus), corpus).items():
+        print(f"{split}: {len(documents)} documents")
+        write_corpus(documents, output / f"{split}.spacy")
+    for name in _PLURALS:
+        (output / f"{name}.jsonl").unlink(missing_ok=True)
+
+
+def split_corpus(documents: list[Document], corpus: Path) -> dict[str, list[Document]]:
+    """By the words train, dev and test in paths. A part that is not there is drawn from train."""
+    parts: dict[str, list[Document]] = {split: [] for split in _SPLITS}
+    for document in documents:
+        words = re.split(r"[^a-z]+", str(Path(document.path).relative_to(corpus)).lower())
+        named = (s for word in words for s, name in _SPLITS.items() if re.fullmatch(name, word))
+        parts[next(named, "train")].append(document)
+    missing = [split for split in ("dev", "test") if not parts[split]]
+    if len(parts["train"]) <= len(missing):
+        raise ValueError(f"{corpus}: too few training documents to make train, dev and test parts.")
+    size = max(len(parts["train"]) // 10, 1)
+    for split in missing:
+        drawn = set(random.Random(0).sample(range(len(parts["train"])), size))
+        parts[split] = [d for i, d in enumerate(parts["train"]) if i in drawn]
+        parts["train"] = [d for i, d in enumerate(parts["train"]) if i not in drawn]
+        print(f"{corpus} has no {split} part, so one is drawn from its training documents.")
+    return parts

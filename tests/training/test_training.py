@@ -1,0 +1,150 @@
+import pytest
+import safetensors.torch
+import spacy
+import torch
+from markup import parse, results, toy_documents
+from spacy.cli.evaluate import evaluate
+from spacy.cli.train import train as spacy_train
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.training.initialize import init_nlp
+
+from spacy_anaphora import to_doc
+from spacy_anaphora.models.network import STAGES
+from spacy_anaphora.records import NonReferring
+from spacy_anaphora.training import train as training
+from spacy_anaphora.training.confidence import expected_calibration_error, fit_line
+from spacy_anaphora.training.pieces import cut_document
+from spacy_anaphora.training.readers import make_example
+
+
+@pytest.fixture
+def config(project):
+    return project / "configs" / "toy.cfg"
+
+
+def fit(nlp, examples, steps, **options):
+    optimizer = nlp.create_optimizer()
+    optimizer.learn_rate = 0.005
+    return [nlp.update(examples, sgd=optimizer, **options) for _ in range(steps)]
+
+
+def snapshot(nlp):
+    shared = training.shared_network(nlp)
+    shared.settle()
+    return {
+        name: value.detach().clone() for name, value in shared.network.trained_tensors().items()
+    }
+
+
+def changed(before, after):
+    names = (name for name in before if not torch.equal(before[name], after[name]))
+    return {name.removeprefix("heads.").split(".")[0] for name in names}
+
+
+def test_spacy_train_and_spacy_evaluate(config, toy_overrides, toy_corpus, tmp_path):
+    spacy_train(config, tmp_path, overrides={**toy_overrides, "training.max_steps": 90})
+    scores = evaluate(str(tmp_path / "model-best"), toy_corpus, silent=True)
+    for name in ("candidates_r", "conll_f", "non_referring_f", "split_lenient_f"):
+        assert scores[name] > 0.9, name
+
+
+def test_a_killed_run_resumes_to_the_same_weights(config, toy_overrides, tmp_path, monkeypatch):
+    overrides = {**toy_overrides, "training.max_steps": 8, "training.dropout": 0.1}
+    monkeypatch.setattr(training, "_CHECKPOINT_STEPS", 4)
+    training.train(config, tmp_path / "whole", overrides)
+    save = training.save_checkpoint
+
+    def save_and_die(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(training, "save_checkpoint", save_and_die)
+        training.train(config, tmp_path / "killed", overrides)
+    training.train(config, tmp_path / "killed", overrides)
+    whole, resumed = (
+        safetensors.torch.load_file(tmp_path / run / "network.safetensors")
+        for run in ("whole", "killed")
+    )
+    torch.testing.assert_close(resumed, whole, atol=1e-4, rtol=0)
+    with pytest.raises(ValueError, match="another config"):
+        training.train(config, tmp_path / "killed", {**overrides, "training.dropout": 0.2})
+
+
+@pytest.mark.parametrize(
+    ("names", "frozen", "expected"),
+    [
+        (STAGES, [], {"encoder", *STAGES}),
+        (STAGES[2:], [], {"encoder", *STAGES}),
+        (STAGES[:1], [], {"encoder", STAGES[0]}),
+        (STAGES, STAGES[:2], {STAGES[2]}),
+        (STAGES, STAGES[1:], {STAGES[0]}),
+    ],
+)
+def test_only_what_no_frozen_pipe_uses_learns(make_toy, names, frozen, expected):
+    nlp = make_toy(*names)
+    before = snapshot(nlp)
+    fit(nlp, [make_example(nlp, document) for document in toy_documents()], 2, exclude=frozen)
+    assert changed(before, snapshot(nlp)) == expected
+
+
+@pytest.mark.parametrize("option", ["history", "oracle_clusters"])
+def test_the_ranker_learns_without(config, toy_overrides, option):
+    overrides = {**toy_overrides, f"components.cluster_ranker.model.{option}": False}
+    nlp = init_nlp(spacy.util.load_config(config, overrides=overrides))
+    losses = fit(nlp, [make_example(nlp, document) for document in toy_documents()], 25)
+    assert losses[-1]["cluster_ranker"] < losses[0]["cluster_ranker"] / 2
+
+
+def test_training_when_gold_and_predicted_tokens_differ(make_toy):
+    nlp = make_toy(*STAGES)
+    reference = to_doc(parse("[a Mary-Jo] met [b Al] . [c=a+b They] waved ."), nlp.vocab)
+    examples = [Example(nlp.make_doc(reference.text), reference)]
+    examples.append(Example(Doc(nlp.vocab), Doc(nlp.vocab)))
+    assert len(examples[0].predicted) != len(reference)
+    fit(nlp, examples, 30)
+    scores = nlp.evaluate(examples)
+    assert (scores["mention_f"], scores["split_strict_f"]) == (1, 1)
+
+
+def test_a_new_kind_of_non_referring_expression_is_learnt_and_saved(make_toy, tmp_path):
+    nlp = make_toy()
+    document = parse("[a Ann] is [- a cook] .")
+    document.non_referring = [NonReferring(document.non_referring[0].mention, "predicate")]
+    fit(nlp, [make_example(nlp, document)], 40)
+    nlp.to_disk(tmp_path)
+    assert results(spacy.load(tmp_path)(document.text))["non_referring"] == [(2, 4, "predicate")]
+
+
+def test_unmarked_spans_of_a_partial_document_are_no_negatives(make_toy):
+    def loss(partial):
+        nlp = make_toy(STAGES[0])
+        document = parse("[a Ann] met Tom . They left . It rained .")
+        document.partial = partial
+        return fit(nlp, [make_example(nlp, document)], 1)[0][STAGES[0]]
+
+    assert loss(partial=True) == 0 < loss(partial=False)
+
+
+def test_a_cut_document_keeps_its_mentions_and_masks_divided_groups():
+    first, second = cut_document(parse("[a Ann] met [b Tom] . [c=a+b They] left [d town] ."), 5)
+    assert (first.text, second.text) == ("Ann met Tom. ", "They left town.")
+    assert [entity.id for entity in second.entities] == ["c", "d"]
+    assert [group.kind for group in second.groups] == ["unsure"]
+
+
+def test_overconfidence_is_measured_and_corrected():
+    outcomes = [(0.99, i % 4 > 0) for i in range(400)] + [(0.01, i % 4 == 0) for i in range(400)]
+    assert expected_calibration_error(outcomes) == pytest.approx(0.24)
+    slope, offset = fit_line(outcomes)
+    assert (slope * torch.tensor(0.99).logit() + offset).sigmoid() == pytest.approx(0.75, abs=0.01)
+
+
+def test_every_config_resolves(project):
+    for path in (project / "configs").glob("*.cfg"):
+        nlp = spacy.util.load_model_from_config(spacy.util.load_config(path), auto_fill=True)
+        assert spacy.registry.resolve(nlp.config.interpolate()["corpora"]).keys() == {
+            "train",
+            "dev",
+        }

@@ -1,0 +1,145 @@
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from markup import parse
+
+from spacy_anaphora.corpus import read_corpus
+from spacy_anaphora.training.__main__ import main
+from spacy_anaphora.training.plurals import convert_plurals
+from spacy_anaphora.training.prepare import split_corpus
+
+
+def test_the_smoke_workflow_builds_a_wheel_that_works_offline(project, tmp_path):
+    command = [sys.executable, "-m", "weasel", "run", "smoke", project, "--vars.work", tmp_path]
+    subprocess.run(command, check=True)
+    metrics = json.loads((tmp_path / "smoke" / "metrics.json").read_text())
+    assert metrics["corpus"]["exact"]["conll"]["f1"] > 0.5
+    (wheel,) = (tmp_path / "smoke" / "wheel").glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    (tmp_path / "smoke").rename(tmp_path / "gone")
+    code = "import spacy; print(spacy.load('en_toy')('Ann met Tom.')._.discourse_entities)"
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "HF_HUB_OFFLINE": "1"}
+    assert b"Tom" in subprocess.check_output([sys.executable, "-c", code], env=environment)
+
+
+def test_a_corpus_in_arraus_format_trains_and_scores(shared, project, toy_encoder, tmp_path):
+    corpus = tmp_path / "corpus"
+    corpus.mkdir()
+    (corpus / "all.CONLLUA").symlink_to(shared / "corpora/codi-crac/light_dev.2022.CONLLUA")
+    data, weights, metrics = (str(tmp_path / name) for name in ("data", "weights", "metrics.json"))
+    config, encoder = str(project / "configs/toy.cfg"), f"--encoder={toy_encoder}"
+    assert main(["convert", "unused", "unused", data, f"--corpus={corpus}"]) == 0
+    assert main(["train", config, weights, "--data", data, encoder, "--training.max_steps=18"]) == 0
+    assert main(["evaluate", weights, data, metrics, encoder]) == 0
+    kinds = json.loads((tmp_path / "weights/network.json").read_text())["cluster_ranker"]["kinds"]
+    assert {"expletive", "predicate"} <= set(kinds)
+    scores = json.loads((tmp_path / "metrics.json").read_text())["corpus"]["exact"]
+    assert scores["mention"]["f1"] > 0
+
+
+def test_a_corpus_is_split_by_its_paths_or_else_by_lot(tmp_path):
+    documents = [parse("[a Ann] left .", str(number)) for number in range(12)]
+    for number, document in enumerate(documents):
+        document.path = str(tmp_path / ("development/a.conll" if number < 2 else "latest.conll"))
+    parts = split_corpus(documents, tmp_path)
+    assert {name: len(part) for name, part in parts.items()} == {"train": 9, "dev": 2, "test": 1}
+    assert parts["dev"] == documents[:2]
+
+
+REPOSITORIES = {
+    "gum": {
+        "splits.md": "## dev\n\n  * GUM_a\n  * GUM_reddit_b\n\n## test2\n\n  * GENTLE_c\n",
+        "dep/GUM_a.conllu": "dep",
+        "dep/GUM_reddit_b.conllu": "_",
+        "dep/GENTLE_c.conllu": "other",
+        "const/GUM_a.ptb": "tree",
+        "coref/ontogum/conll/GUM_a.conll": "onto",
+    },
+    "text/novels": {"original/1_a.txt": "One\r\nTwo", "original/2_b.txt": "unused"},
+    "text/web": {
+        "en-dev.conllu": "# newdoc id = p\n# newpar\n# text = A.\n# text = B.\n"
+        "# newpar\n# text = C\n"
+    },
+}
+LAID_OUT = {
+    "gum": {
+        "dep/dev/GUM_a.conllu": "dep",
+        "const/dev/GUM_a.ptb": "tree",
+        "ontogum/dev/GUM_a.conll": "onto",
+    },
+    "text/novels": {"1_a.txt": "One\r\nTwo"},
+    "text/web": {"ewt.jsonl": '{"id": "p", "text": "A. B.\\n\\nC"}\n'},
+}
+
+
+@pytest.fixture
+def sources(tmp_path):
+    listed = {}
+    for part, files in REPOSITORIES.items():
+        folder = tmp_path / "hosted" / part
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(text.encode())
+        git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+        for command in (
+            "init -q",
+            "add .",
+            "commit -qm first",
+            "tag V1",
+            "rm -qr .",
+            "commit -qm later",
+        ):
+            subprocess.run([*git, *command.split()], check=True)
+        sums = {n: hashlib.sha256(text.encode()).hexdigest() for n, text in LAID_OUT[part].items()}
+        listed[part] = {"repository": folder.as_uri(), "revision": "V1", "sha256": sums}
+    (tmp_path / "sources.json").write_text(json.dumps(listed))
+    return tmp_path / "sources.json"
+
+
+def test_fetching_lays_out_the_repositories_and_verifies_them(sources, tmp_path, capsys):
+    output = tmp_path / "corpora"
+    assert main(["fetch", str(sources), str(output)]) == 0
+    found = {path: path.read_bytes().decode() for path in output.rglob("*") if path.is_file()}
+    assert found == {output / p / n: text for p in LAID_OUT for n, text in LAID_OUT[p].items()}
+    (output / "gum/dep/dev/GUM_a.conllu").write_text("changed")
+    assert main(["fetch", str(sources), str(output)]) == 1
+    assert "GUM_a.conllu does not have the expected checksum" in capsys.readouterr().err
+
+
+def test_a_failed_fetch_fails_and_leaves_nothing(sources, tmp_path, capsys):
+    sources.write_text(sources.read_text().replace("V1", "V2"))
+    assert main(["fetch", str(sources), str(tmp_path / "corpora")]) == 1
+    assert "Could not fetch V2" in capsys.readouterr().err
+    assert not list((tmp_path / "corpora").iterdir())
+
+
+def test_labels_on_another_text_are_refused(project, tmp_path):
+    label = {"source": "a.txt", "start": 0, "end": 3, "sha1": "0" * 12, "groups": []}
+    (tmp_path / "labels.jsonl").write_text(json.dumps(label))
+    (tmp_path / "a.txt").write_text("Ann left.")
+    with pytest.raises(ValueError, match=r"labels\.jsonl:1: a\.txt is not the text"):
+        convert_plurals([tmp_path / "labels.jsonl"], tmp_path, tmp_path / "out.jsonl")
+
+
+def test_the_real_dev_and_test_labels_read_and_share_no_source_with_training(
+    shared, project, tmp_path
+):
+    def sources(prefix):
+        paths = (project / "assets/plurals").glob(f"{prefix}*.jsonl")
+        labels = [json.loads(line) for path in paths for line in path.read_text().splitlines()]
+        return {label.get("post") or label["source"] for label in labels}
+
+    for name in ("real-dev", "real-test"):
+        output = tmp_path / f"{name}.jsonl"
+        convert_plurals([project / f"assets/plurals/{name}.jsonl"], shared / "corpora/text", output)
+        assert (
+            sum(g.kind == "split" for document in read_corpus(output) for g in document.groups)
+            >= 60
+        )
+        assert not sources(name) & sources("real-train")
+    assert not sources("real-dev") & sources("real-test")
