@@ -37,4 +37,5 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import_module(f"{__name__}.annotation.extensions").register_common_names()
     return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,10 +1,10 @@
-"""Records to and from a Doc, and the Doc extensions, which importing this registers."""
+"""Records to and from a Doc, and the Doc extensions."""
 
+from .doc_to_record import from_doc
 from .entities import Entity, PluralEntity
-from .extensions import register_extensions
-from .from_doc import from_doc
-from .to_doc import to_doc
+from .extensions import register_own_names
+from .record_to_doc import to_doc
 
 __all__ = ["Entity", "PluralEntity", "from_doc", "to_doc"]
 
-register_extensions()
+register_own_names()

@@ -9,13 +9,17 @@ from spacy.tokens import Doc, Span, Token
 from .entities import Entity, PluralEntity
 from .view import view_of
 
+_RESOLVED_TEXT_KEY: Any = ("._.", "resolved_text", None, None)
 
-def discourse_entities(doc: Doc) -> list[Entity]:
+
+def _discourse_entities(doc: Doc) -> list[Entity]:
+    register_common_names()
     return view_of(doc).listing()
 
 
-def plural_entities(doc: Doc) -> list[PluralEntity]:
-    return [plural for plural in view_of(doc).plurals if plural.kind != "unsure"]
+def _plural_entities(doc: Doc) -> list[PluralEntity]:
+    register_common_names()
+    return list(view_of(doc).sure_plurals)
 
 
 def _span_entity(span: Span) -> Entity | None:
@@ -26,22 +30,26 @@ def _token_entity(token: Token) -> Entity | None:
     return view_of(token.doc).by_token[token.i]
 
 
-def _resolved_text(doc: Doc) -> str:
+def _resolved_text(doc: Doc) -> Any:
+    if _RESOLVED_TEXT_KEY in doc.user_data:
+        # Another resolver found the name taken, and assigned its own result.
+        return doc.user_data[_RESOLVED_TEXT_KEY]
     # Through the package's lazy exports, as rewriting is a layer above this one.
-    return str(import_module("spacy_anaphora").resolve_text(doc))
+    return import_module("spacy_anaphora").resolve_text(doc)
 
 
-_GETTERS: list[tuple[Any, str, Callable[[Any], Any]]] = [
-    (Doc, "discourse_entities", discourse_entities),
-    (Doc, "plural_entities", plural_entities),
-    (Doc, "resolved_text", _resolved_text),
-    (Span, "entity", _span_entity),
-    (Token, "entity", _token_entity),
-]
+def register_own_names() -> None:
+    _register(Doc, "discourse_entities", _discourse_entities)
+    _register(Doc, "plural_entities", _plural_entities)
 
 
-def register_extensions() -> None:
-    """Register every name that no other package has taken."""
-    for owner, name, getter in _GETTERS:
-        if not owner.has_extension(name):
-            owner.set_extension(name, getter=getter)
+def register_common_names() -> None:
+    """Only once this package is used: being installed must not take names that others want."""
+    _register(Doc, "resolved_text", _resolved_text)
+    _register(Span, "entity", _span_entity)
+    _register(Token, "entity", _token_entity)
+
+
+def _register(owner: Any, name: str, getter: Callable[[Any], Any]) -> None:
+    if not owner.has_extension(name):
+        owner.set_extension(name, getter=getter)

@@ -79,6 +79,10 @@ class View:
                 "are edited or after Doc.from_docs. Delete it, and run split_antecedent again."
             ) from None
 
+    @cached_property
+    def sure_plurals(self) -> list[PluralEntity]:
+        return [plural for plural in self.plurals if plural.kind != "unsure"]
+
 
 def view_of(doc: Doc) -> View:
     # `doc.spans` takes attributes, dies with the Doc and never serialises them.

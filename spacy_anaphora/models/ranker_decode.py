@@ -78,7 +78,7 @@ def rank_clusters(
         index = torch.tensor(in_view, device=words.device)
         pairs = ranker.score_pairs(vectors[index], facts[index], len(in_view) - (last - first))
         links = pairs.scores.masked_fill(~pairs.possible, IMPOSSIBLE)
-        previous = None
+        previous: list[int] | None = None
         while True:
             owners = [decisions[i].cluster for i in in_view]
             ids = [-1 - i if c is None else c for i, c in zip(in_view, owners, strict=True)]

@@ -21,7 +21,7 @@ class Analysis:
         self._pipe = pipe
 
     def has_input(self, stage: str) -> bool:
-        """Whether an earlier pipe has run `stage`. What this pipe once ran itself, it runs again."""
+        """Whether an earlier pipe has run `stage`. What this one ran itself, it runs again."""
         return has_results(self.doc, stage, STAGES[: STAGES.index(self._pipe)])
 
     def writer(self, stage: str) -> Writer:

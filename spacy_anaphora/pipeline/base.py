@@ -14,13 +14,13 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
-from ..annotation.extensions import register_extensions
+from ..annotation.extensions import register_common_names, register_own_names
 from ..annotation.view import forget_view
 from ..models import storage
 from ..models.network import SPLIT, STAGES, Network
 from ..models.shared import SharedNetwork
 from .analysis import Analysis
-from .gold import read_gold
+from .gold import is_annotated, read_gold
 from .lessons import Lesson
 from .reading import read
 from .weights import find_weights, head_settings
@@ -53,7 +53,8 @@ class AnaphoraPipe(TrainablePipe):
         # By config, or by the digest of saved weights. One table serves a whole pipeline.
         self._networks: dict[Any, SharedNetwork] = others[0]._networks if others else {}
         self._use((weights, encoder), partial(find_weights, weights))
-        register_extensions()
+        register_own_names()
+        register_common_names()
         if weights == "default" and nlp.lang != "en" and not others:
             warnings.warn(
                 f"spacy_anaphora's bundled weights know only English, and this pipeline's "
@@ -114,7 +115,13 @@ class AnaphoraPipe(TrainablePipe):
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        pairs = [(example, read(example.predicted)) for example in examples]
+        if any(len(example) and not is_annotated(example) for example in examples):
+            warnings.warn(
+                f'{self.name} cannot learn from Docs without "mentions" or "coref_clusters_N" '
+                "spans, and leaves them out. Annotate them, or freeze the pipe.",
+                stacklevel=2,
+            )
+        pairs = [(e, read(e.predicted)) for e in examples if is_annotated(e)]
         pairs = [(example, reading) for example, reading in pairs if reading.tokens]
         if not pairs:
             return losses

@@ -7,6 +7,7 @@ from itertools import accumulate
 from spacy.training import Example
 
 from ..annotation import from_doc
+from ..annotation.stamps import MENTIONS, cluster_keys
 from ..metrics import with_expletives
 from ..models.detector import Bounds
 from ..models.ranker import ENTITY_TYPES, NEW_ENTITY, NEW_GROUP
@@ -24,6 +25,11 @@ class Gold:
     # Each split anaphor's members, and the entities that may or may not be groups.
     groups: dict[Bounds, frozenset[int]] = field(default_factory=dict)
     unsure: frozenset[int] = frozenset()
+
+
+def is_annotated(example: Example) -> bool:
+    """A Doc with none of our span groups says nothing; one with empty groups has no mentions."""
+    return MENTIONS in example.reference.spans or bool(cluster_keys(example.reference))
 
 
 def read_gold(example: Example, reading: Reading) -> Gold:

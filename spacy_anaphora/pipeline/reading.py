@@ -40,12 +40,17 @@ def read(doc: Doc) -> Reading:
         )
     speaker_at, labels = _speakers(doc)
     tokens: list[int] = []
-    words, gaps, speakers = [], [], []
-    breaks, starts = set(), set()
+    words: list[str] = []
+    speakers: list[str] = []
+    gaps = []
+    breaks, starts, turns = set(), set(), set()
+    turn_starts = {turn.start for turn in doc.spans.get(SPEAKERS, ())}
     gap = ""
     for token in doc:
         if token.is_sent_start:
             starts.add(len(words))
+        if token.i in turn_starts:
+            turns.add(len(words))
         word = "" if token.i in labels else plain(token.text)
         if not word:
             gap += token.text_with_ws
@@ -60,7 +65,7 @@ def read(doc: Doc) -> Reading:
         gap = token.whitespace_
     spaced, quotations = spacing_and_quotations(words, gaps, breaks)
     if not doc.has_annotation("SENT_START"):
-        starts = sentence_starts(words, spaced) | breaks
+        starts = sentence_starts(words, spaced) | breaks | turns
     starts.update(i for i in breaks if i and speakers[i] != speakers[i - 1])
     sentences = accumulate(int(i > 0 and i in starts) for i in range(len(words)))
     text = Text(tuple(words), tuple(spaced), tuple(sentences), tuple(speakers), tuple(quotations))

@@ -28,7 +28,7 @@ def _pairs(examples: Iterable[Example]) -> tuple[list[Document], list[Document]]
 
 def _flat(prefix: str, scores: dict[str, float] | None) -> dict[str, float | None]:
     names = {"p": "p", "r": "r", "f": "f1"}
-    return {f"{prefix}_{short}": scores and scores[name] for short, name in names.items()}
+    return {f"{prefix}_{short}": scores[name] if scores else None for short, name in names.items()}
 
 
 def score_candidates(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:

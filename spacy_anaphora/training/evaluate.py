@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from ..files import write_text
-from ..metrics import confidence_intervals, count_documents, score_counts
+from ..metrics import Counts, confidence_intervals, count_documents, score_counts
+from ..records import Document
+from .baselines import baselines
 from .confidence import expected_calibration_error, link_outcomes, member_outcomes
 from .trial import Resolver, Trial
 
+_METRICS = ("conll", "mention", "muc", "b_cubed", "ceaf_e", "lea", "non_referring")
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
@@ -54,11 +57,8 @@ def _coreference(trial: Trial) -> dict[str, Any]:
     report = {}
     for name, options in settings.items():
         counts = count_documents(trial.keys, responses, split_antecedents=False, **options)
-        scores, intervals = score_counts(counts), confidence_intervals(counts)
-        report[name] = {"conll": {"f1": scores["conll"], "interval": intervals["conll"]}}
-        for metric in ("mention", "muc", "b_cubed", "ceaf_e", "lea", "non_referring"):
-            if metric in scores:
-                report[name][metric] = {**scores[metric], "interval": intervals[metric]["f1"]}
+        scores = _scores_with_intervals(counts)
+        report[name] = {metric: scores[metric] for metric in _METRICS if metric in scores}
     return report
 
 
@@ -73,14 +73,32 @@ def _by_genre(trial: Trial) -> dict[str, float]:
 
 
 def _plurals(trials: Sequence[Trial]) -> dict[str, Any]:
-    counts = [own for trial in trials for own in count_documents(trial.keys, trial.responses())]
-    scores, intervals = score_counts(counts).get("split"), confidence_intervals(counts).get("split")
-    anaphors = sum(g.kind == "split" for trial in trials for key in trial.keys for g in key.groups)
-    report: dict[str, Any] = {"anaphors": anaphors}
-    if scores and intervals:
-        for name in ("recognition", "lenient", "strict"):
-            report[name] = {**scores[name], "interval": intervals[name]["f1"]}
-    return report
+    """The model's figures, and the paper's baselines on the same entities and anaphors."""
+    keys = [key for trial in trials for key in trial.keys]
+    responses = [response for trial in trials for response in trial.responses()]
+
+    def figures(responses: Sequence[Document]) -> dict[str, Any]:
+        scores = _scores_with_intervals(count_documents(keys, responses)).get("split", {})
+        return {name: scores.get(name) for name in ("recognition", "lenient", "strict")}
+
+    return {
+        "anaphors": sum(group.kind == "split" for key in keys for group in key.groups),
+        **figures(responses),
+        "baselines": {name: figures(guesses) for name, guesses in baselines(responses)},
+    }
+
+
+def _scores_with_intervals(counts: list[dict[Any, Counts]]) -> dict[str, Any]:
+    """Each F1 with its 95% interval beside it, or null where there is only one document."""
+
+    def merge(scores: Any, intervals: Any) -> Any:
+        if not isinstance(scores, dict):
+            return {"f1": scores, "interval": intervals}
+        if "f1" in scores:
+            return {**scores, "interval": intervals and intervals["f1"]}
+        return {key: merge(own, intervals and intervals.get(key)) for key, own in scores.items()}
+
+    return dict(merge(score_counts(counts), confidence_intervals(counts) if counts[1:] else None))
 
 
 def _link_figures(trial: Trial) -> dict[str, float]:

@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import pytest
 import spacy
@@ -6,7 +8,7 @@ from markup import clusters, parse, plurals, results
 from spacy.tokens import Doc, DocBin
 
 from spacy_anaphora import from_doc, to_doc
-from spacy_anaphora.annotation.extensions import register_extensions
+from spacy_anaphora.annotation.extensions import register_common_names
 from spacy_anaphora.annotation.view import View
 from spacy_anaphora.records import Sentence
 
@@ -101,8 +103,19 @@ def test_reading_in_a_loop_builds_the_entities_once(doc, monkeypatch):
 def test_another_packages_extension_is_kept(doc):
     Doc.set_extension("resolved_text", default="theirs", force=True)
     try:
-        register_extensions()
+        register_common_names()
         assert doc._.resolved_text == "theirs"
     finally:
         Doc.remove_extension("resolved_text")
-        register_extensions()
+        register_common_names()
+
+
+def test_being_installed_leaves_common_names_free():
+    code = "import spacy; spacy.blank('en')('a'); "
+    code += "spacy.tokens.Token.set_extension('entity', default=1)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_another_package_can_assign_its_resolved_text(doc):
+    doc._.resolved_text = "theirs"
+    assert doc._.resolved_text == "theirs"

@@ -8,11 +8,13 @@ from spacy.cli.train import train as spacy_train
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
+from thinc.api import Adam
 
 from spacy_anaphora import to_doc
 from spacy_anaphora.models.network import STAGES
 from spacy_anaphora.records import NonReferring
 from spacy_anaphora.training import train as training
+from spacy_anaphora.training.baselines import baselines
 from spacy_anaphora.training.confidence import expected_calibration_error, fit_line
 from spacy_anaphora.training.pieces import cut_document
 from spacy_anaphora.training.readers import make_example
@@ -24,8 +26,7 @@ def config(project):
 
 
 def fit(nlp, examples, steps, **options):
-    optimizer = nlp.create_optimizer()
-    optimizer.learn_rate = 0.005
+    optimizer = Adam(0.005)
     return [nlp.update(examples, sgd=optimizer, **options) for _ in range(steps)]
 
 
@@ -125,6 +126,22 @@ def test_unmarked_spans_of_a_partial_document_are_no_negatives(make_toy):
         return fit(nlp, [make_example(nlp, document)], 1)[0][STAGES[0]]
 
     assert loss(partial=True) == 0 < loss(partial=False)
+
+
+def test_docs_without_annotation_teach_nothing(make_toy):
+    nlp = make_toy()
+    before = snapshot(nlp)
+    with pytest.warns(UserWarning, match="cannot learn"):
+        fit(nlp, [Example.from_dict(nlp.make_doc("Ann met Tom."), {"cats": {"news": 1}})], 1)
+    assert not changed(before, snapshot(nlp))
+
+
+def test_the_baselines_take_recent_singular_entities():
+    document = parse("[a Al] saw [b Bo] , [c the cats] and [d Di] . [e They] ran . [e They] hid .")
+    guesses = {name: guess.groups for name, (guess,) in baselines([document])}
+    assert [(g.entity, g.members) for g in guesses["recent_2"]] == [("e", ("d", "b"))]
+    assert [g.members for g in guesses["recent_5"]] == [("d", "b", "a")]
+    assert {"a", "b", "d"} >= set(guesses["random"][0].members)
 
 
 def test_a_cut_document_keeps_its_mentions_and_masks_divided_groups():

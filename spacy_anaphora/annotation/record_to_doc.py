@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..records import Document, Mention
+from .extensions import register_common_names
 from .stamps import CORPUS, MENTIONS, NON_REFERRING, PLURALS, SPEAKERS, Writer, cluster_key
 
 
@@ -17,6 +18,7 @@ def to_doc(document: Document, vocab: Vocab, *, annotation: bool = True) -> Doc:
 
     With `annotation`, it also has the tags, the tree and the entities, which pipes then keep.
     """
+    register_common_names()
     doc, index = _tokens(document, vocab, annotation)
     turns = [
         Span(doc, index[sentence.start], index[sentence.end - 1] + 1, label=sentence.speaker)
