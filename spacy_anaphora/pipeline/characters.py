@@ -8,20 +8,22 @@ from collections import Counter
 
 from ..english import word_set
 from ..models.ranker_decode import Decision
-from .names import Character, Name, NameReader, merge_aliases
+from ..models.text import Text
+from .names import Character, Name, NameReader, merge_aliases, name_the_narrator
 
 # Up to about here, the ranker sees every earlier mention, and its own decisions are better.
 _LEAST_MENTIONS = 800
-_GENDERS = {
+_PRONOUNS = {
+    **dict.fromkeys(word_set("you your yours yourself"), "you"),
     **dict.fromkeys(word_set("he him his himself"), "he"),
     **dict.fromkeys(word_set("she her hers herself"), "she"),
 }
 
 
-def join_characters(words: tuple[str, ...], decisions: list[Decision], threshold: float) -> None:
+def join_characters(text: Text, decisions: list[Decision], threshold: float) -> None:
     if len(decisions) < _LEAST_MENTIONS:
         return
-    reader = NameReader(words)
+    reader = NameReader(text)
     names = {
         i: name
         for i, decision in enumerate(decisions)
@@ -34,9 +36,10 @@ def join_characters(words: tuple[str, ...], decisions: list[Decision], threshold
         anchors.append(i if i in names or antecedent is None else anchors[antecedent])
     sources = {i: anchors[a] for i in names if (a := decisions[i].antecedent) is not None}
 
-    characters = _characters(words, decisions, names, anchors)
+    characters = _characters(text, decisions, names, anchors)
     links = Counter((names[i], names[source]) for i, source in sources.items() if source in names)
     merge_aliases(characters, links)
+    name_the_narrator(characters, len(text))
     owners = {i: characters[name] for i, name in names.items()}
 
     # A join by name is as sure as the ranker is, where it links these names, to agree with it.
@@ -63,7 +66,7 @@ def join_characters(words: tuple[str, ...], decisions: list[Decision], threshold
 
 
 def _characters(
-    words: tuple[str, ...], decisions: list[Decision], names: dict[int, Name], anchors: list[int]
+    text: Text, decisions: list[Decision], names: dict[int, Name], anchors: list[int]
 ) -> dict[Name, Character]:
     """One for each name."""
     characters = {name: Character() for name in names.values()}
@@ -71,8 +74,14 @@ def _characters(
     for name, count in Counter(names.values()).items():
         characters[name].names[name] = count
         characters[name].is_person = 2 * as_person[name] > count
+    for i, name in names.items():
+        characters[name].quoted += text.quotations[decisions[i].head] > 0
     for decision, anchor in zip(decisions, anchors, strict=True):
         start, end = decision.bounds
-        if end - start == 1 and anchor in names and (gender := _GENDERS.get(words[start].lower())):
-            characters[names[anchor]].pronouns[gender] += 1
+        if (
+            end - start == 1
+            and anchor in names
+            and (pronoun := _PRONOUNS.get(text.words[start].lower()))
+        ):
+            characters[names[anchor]].pronouns[pronoun] += 1
     return characters

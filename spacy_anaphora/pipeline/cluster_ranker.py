@@ -78,5 +78,5 @@ def decide(
         network.calibration,
         threshold,
     )
-    join_characters(analysis.reading.text.words, decisions, threshold)
+    join_characters(analysis.reading.text, decisions, threshold)
     return decisions

@@ -5,10 +5,15 @@ from dataclasses import dataclass, field
 
 from ..english import TITLES, word_set
 from ..models.ranker_decode import Decision
+from ..models.text import Text
 
 # Titles first, in lower case: ("mrs", "lee").
 Name = tuple[str, ...]
 
+# The "I" outside quotations. That of a known speaker has the speaker's label after this.
+NARRATOR: Name = ("<I>",)
+
+_FIRST_PERSON = word_set("i me my mine myself")
 _TITLES = frozenset(title.rstrip(".") for title in TITLES)
 _MASCULINE_TITLES = word_set("mr sir lord monsieur master king prince uncle")
 _FEMININE_TITLES = word_set(
@@ -19,13 +24,17 @@ _NAMED_TYPES = ("person", "animal", "place", "organization")
 
 
 class NameReader:
-    def __init__(self, words: tuple[str, ...]) -> None:
-        self._words = words
-        self._counts = Counter(words)
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        self._counts = Counter(text.words)
 
     def name_of(self, mention: Decision) -> Name | None:
         """The run of titles and name words around the head, if the mention is little more."""
-        (start, end), words = mention.bounds, self._words
+        (start, end), words = mention.bounds, self._text.words
+        if end - start == 1 and words[start].lower() in _FIRST_PERSON:
+            speaker = self._text.speakers[start]
+            voice = (*NARRATOR, speaker) if speaker else NARRATOR
+            return None if self._text.quotations[start] else voice
         if not mention.is_name or mention.entity_type not in _NAMED_TYPES:
             return None
         first, last = mention.head, mention.head + 1
@@ -59,18 +68,19 @@ def proper_words(name: Name) -> Name:
 
 @dataclass(eq=False)
 class Character:
-    """Some names, with how often each is used, and how often "he" and "she" refer to them."""
+    """Some names, with how often each is used, and how often "he", "she" and "you" are."""
 
     names: Counter[Name] = field(default_factory=Counter)
     pronouns: Counter[str] = field(default_factory=Counter)
+    quoted: int = 0
     is_person: bool = True
 
     def gender(self) -> str:
         titles = {name[0] for name in self.names}
         if titles & _MASCULINE_TITLES or titles & _FEMININE_TITLES:
             return "he" if titles & _MASCULINE_TITLES else "she"
-        usual, count = self.pronouns.most_common(1)[0] if self.pronouns else ("", 0)
-        return usual if count >= 0.7 * self.pronouns.total() else ""
+        he, she = self.pronouns["he"], self.pronouns["she"]
+        return "he" if he > 2 * she else "she" if she > 2 * he else ""
 
     def clashes_with(self, other: "Character") -> bool:
         """In gender, as "Mrs" against "Miss", or in full names of which neither holds the other."""
@@ -81,6 +91,8 @@ class Character:
                 a, b = set(proper_words(mine)), set(proper_words(theirs))
                 if {mine[0], theirs[0]} == {"mrs", "miss"} and a == b:
                     return True
+                if (mine[0] in NARRATOR) != (theirs[0] in NARRATOR):
+                    continue
                 if len(a) > 1 and len(b) > 1 and not (a <= b or b <= a):
                     return True
         return False
@@ -89,13 +101,18 @@ class Character:
 def merge_aliases(characters: dict[Name, Character], links: Counter[tuple[Name, Name]]) -> None:
     """Make the names of one person share a Character. `links` counts the ranker's own links."""
     uses = {name: character.names[name] for name, character in characters.items()}
-    people = [name for name in characters if characters[name].is_person and name[0] != "the"]
+    people = [
+        name
+        for name in characters
+        if characters[name].is_person and name[0] not in ("the", *NARRATOR)
+    ]
 
     def merge(name: Name, other: Name) -> None:
         kept, dropped = characters[other], characters[name]
         if kept is not dropped and not kept.clashes_with(dropped):
             kept.names += dropped.names
             kept.pronouns += dropped.pronouns
+            kept.quoted += dropped.quoted
             characters.update(dict.fromkeys(dropped.names, kept))
 
     with_word: dict[str, list[Name]] = {}
@@ -125,5 +142,23 @@ def merge_aliases(characters: dict[Name, Character], links: Counter[tuple[Name, 
     # Names with no word in common need the ranker to have linked them again and again.
     for (name, other), count in links.most_common():
         count += links[other, name]
-        if name != other and count >= max(3, 0.2 * min(uses[name], uses[other])):
+        if (
+            name != other
+            and NARRATOR not in (name, other)
+            and count >= max(3, 0.2 * min(uses[name], uses[other]))
+        ):
             merge(name, other)
+
+
+def name_the_narrator(characters: dict[Name, Character], words: int) -> None:
+    """In a first-person story, that is whoever is spoken to by name, but hardly ever spoken of."""
+    if NARRATOR not in characters or characters[NARRATOR].names.total() < words / 300:
+        return
+    addressed = [
+        character
+        for character in characters.values()
+        if character.quoted >= max(5, 0.85 * character.names.total())
+        and character.pronouns["you"] > 2 * (character.pronouns["he"] + character.pronouns["she"])
+    ]
+    if addressed:
+        characters[NARRATOR] = max(addressed, key=lambda character: character.quoted)

@@ -9,14 +9,16 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u200b\ufeff\u00ad\u2060")
 )
 _SYNONYMS = {"''": '"', "--": "—", "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\ufe0f\u200d]")
 _JOINS_LEFT = re.compile(r"[.,;:!?)\]}%]+|n't|'(s|re|ve|m|d|ll)|[-/—]", re.IGNORECASE)
 _JOINS_RIGHT = frozenset("([{$£€#-/—")
 
 
 def plain(word: str) -> str:
-    """Straight quotes and composed accents. Empty for a word that cannot be seen."""
+    """Straight quotes and composed accents. Empty for emoji, and for what cannot be seen."""
     if not word.isascii() or "`" in word:
         word = unicodedata.normalize("NFC", word).translate(_PLAIN)
+        word = _EMOJI.sub("", word)
     return _SYNONYMS.get(word, word).strip()
 
 

@@ -12,6 +12,7 @@ _SPLITS = {"train": "train(ing)?", "dev": "dev(elopment)?", "test": "test"}
 # Each output, with the labels that it is made from, and which of their passages it keeps.
 _PLURALS = {
     "passages": ("passages-train", None),
+    "pronouns": ("pronouns-train", None),
     "real_positive": ("real-train", True),
     "real_negative": ("real-train", False),
     "passages_dev": ("passages-dev", None),

@@ -62,8 +62,8 @@ def create_mixed_corpus(
 ) -> Reader:
     """An endless stream that is the same for the same seed, so that a run can resume.
 
-    Each round takes `shares[name]` passes over `paths[name]`. In `plain_share` of the examples the
-    sentences and speakers are hidden, as they are in raw text.
+    Each round takes `shares[name]` passes over `paths[name]`. In `plain_share` of the fully
+    annotated examples, the sentences and speakers are hidden, as they are in raw text.
     """
 
     def examples(nlp: Language) -> Iterator[Example]:
@@ -80,7 +80,7 @@ def create_mixed_corpus(
         for _ in count():
             for stream in chance.sample(turns, len(turns)):
                 document = next(stream)
-                plain = chance.random() < plain_share
+                plain = chance.random() < plain_share and not document.partial
                 seen = replace(document, sentences=[]) if plain else document
                 yield Example(
                     to_doc(seen, nlp.vocab, annotation=False), to_doc(document, nlp.vocab)

@@ -4,6 +4,7 @@ from markup import toy_documents
 
 from spacy_anaphora.models import ranker_decode
 from spacy_anaphora.models.ranker_decode import Decision, Role, rank_clusters
+from spacy_anaphora.models.text import Text
 from spacy_anaphora.pipeline import characters
 from spacy_anaphora.pipeline.reading import read
 
@@ -42,7 +43,7 @@ def test_a_salient_entity_stays_in_reach():
 def join(monkeypatch):
     monkeypatch.setattr(characters, "_LEAST_MENTIONS", 0)
 
-    def entities(*mentions, threshold=0.4):
+    def entities(*mentions, threshold=0.4, quoted=()):
         """Each mention is its text, or its text and the index of its antecedent."""
         words, decisions, texts = [], [], []
         for i, mention in enumerate(mentions):
@@ -55,7 +56,10 @@ def join(monkeypatch):
                 Decision(bounds, head, text[0].isupper(), "person", cluster, antecedent)
             )
             texts.append(text)
-        characters.join_characters(tuple(words), decisions, threshold)
+        size, inside = len(words), {decisions[i].head for i in quoted}
+        quotations = tuple(int(i in inside) for i in range(size))
+        read = Text(tuple(words), (True,) * size, (0,) * size, ("",) * size, quotations)
+        characters.join_characters(read, decisions, threshold)
         found = {}
         for text, decision in zip(texts, decisions, strict=True):
             found.setdefault(decision.cluster, []).append(text)
@@ -89,3 +93,12 @@ def test_a_stranger_takes_the_name_that_links_to_him(join):
 
 def test_a_high_threshold_stops_joins_by_name(join):
     assert join("Tom", "Tom", threshold=0.99) == [["Tom"], ["Tom"]]
+
+
+def test_the_narrator_is_one_entity_and_not_whoever_spoke_last(join):
+    assert join("I", "Tom", ("I", 1), ("my", 2), quoted=[2]) == [["I", "my"], ["Tom", "I"]]
+
+
+def test_the_narrator_is_the_character_who_is_only_spoken_to(join):
+    mentions = ["I", "Tom", *["Ned"] * 5, ("you", 6)]
+    assert join(*mentions, quoted=range(2, 8)) == [["I", *["Ned"] * 5, "you"], ["Tom"]]

@@ -21,6 +21,7 @@ NLP = spacy.blank("en")
         CLEAN.replace(" ", "\u00a0"),
         CLEAN.replace(' "', " “").replace('" ', "” ").replace("'", "’"),
         CLEAN.replace("é", "e\u0301"),
+        CLEAN.replace("Lee", "Lee 🎉"),
         f"  {CLEAN}\n",
     ],
 )

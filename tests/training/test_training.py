@@ -90,6 +90,19 @@ def test_only_what_no_frozen_pipe_uses_learns(make_toy, names, frozen, expected)
     assert changed(before, snapshot(nlp)) == expected
 
 
+def test_the_pretrained_config_trains_only_the_split_scorer(
+    project, toy_config, toy_overrides, tmp_path
+):
+    overrides = {**toy_overrides, "paths.weights": toy_config["weights"], "training.max_steps": 3}
+    overrides["training.batcher.size"] = 20
+    training.train(project / "configs" / "pretrained.cfg", tmp_path, overrides)
+    before, after = (
+        safetensors.torch.load_file(f"{folder}/network.safetensors")
+        for folder in (toy_config["weights"], tmp_path)
+    )
+    assert changed(before, after) == {"split_antecedent"}
+
+
 @pytest.mark.parametrize("option", ["history", "oracle_clusters"])
 def test_the_ranker_learns_without(config, toy_overrides, option):
     overrides = {**toy_overrides, f"components.cluster_ranker.model.{option}": False}
