@@ -14,6 +14,9 @@ __all__ = ["main_mention"]
 _WORDS_READ = 12
 _EMPTY_WORDS = english.PRO_FORMS | english.NUMBER_WORDS | {"of", "and", "the", "a"}
 _CLAUSE_OPENERS = (english.SUBJECT_PRONOUNS - {"we", "you"}) | english.SUBORDINATORS | {"to"}
+# Capitalised at the start of a sentence, these look like part of the name that follows.
+_EPITHETS = english.word_set("dear good little old poor young")
+_AFTER_HEAD = english.PREPOSITIONS | english.RELATIVE_WORDS | {",", "("}
 
 
 class _Kind(IntEnum):
@@ -28,7 +31,8 @@ def main_mention(mentions: Sequence[Span]) -> Span:
     """Return a name if there is one, else a description, else a clause, else a pronoun.
 
     Among equals, a possessor loses; then the name whose words the entity uses most wins
-    ("Ada Byron" over "Byron"); then the earliest.
+    ("Ada Byron" over "Byron"), or the description with its commonest noun; then the commonest
+    form of a name, or a description with a determiner; then the earliest.
     """
     if not mentions:
         raise ValueError("An entity needs at least one mention to have a main mention.")
@@ -39,16 +43,34 @@ def main_mention(mentions: Sequence[Span]) -> Span:
     common = {word for some in words for word in some if word.islower()}
     kinds = [_kind(mention, some, common) for mention, some in zip(mentions, words, strict=True)]
     name_words = [
-        {word.lower() for word in some} - english.NAME_PARTICLES if kind is _Kind.NAME else set()
+        {word.lower() for word in some} - english.NAME_PARTICLES - _EPITHETS
+        if kind is _Kind.NAME
+        else set()
         for some, kind in zip(words, kinds, strict=True)
     ]
     uses = Counter(word for some in name_words for word in some)
+    forms = [" ".join(some).lower() for some in words]
+    form_counts = Counter(forms)
+    heads = [_head(some) for some in words]
+    head_counts = Counter(h for h, k in zip(heads, kinds, strict=True) if k is _Kind.DESCRIPTION)
 
-    def rank(i: int) -> tuple[int, bool, int, int]:
-        use = sum(uses[word] for word in name_words[i])
-        return kinds[i], not _is_possessor(mentions[i]), use, -i
+    def rank(i: int) -> tuple[int, bool, int, int, int]:
+        use = form = 0
+        if kinds[i] is _Kind.NAME:
+            use, form = sum(uses[word] for word in name_words[i]), form_counts[forms[i]]
+        elif kinds[i] is _Kind.DESCRIPTION and forms[i] not in english.TITLES:  # Not a bare "sir".
+            use = head_counts[heads[i]]
+            # A lone noun that also occurs in a fuller phrase has probably lost its determiner.
+            form = len(words[i]) > 1 or use == form_counts[forms[i]]
+        return kinds[i], not _is_possessor(mentions[i]), use, form, -i
 
     return mentions[max(range(len(mentions)), key=rank)]
+
+
+def _head(words: list[str]) -> str:
+    folded = [english.fold(word) for word in words]
+    end = next((i for i in range(1, len(folded)) if folded[i] in _AFTER_HEAD), len(folded))
+    return folded[end - 1] if folded else ""
 
 
 def _is_possessor(mention: Span) -> bool:
@@ -89,7 +111,11 @@ def _is_name_word(words: list[str], i: int, start: int, common: set[str]) -> boo
     if i > start:
         return word[0].isupper() or word[0].isdigit() or word in english.NAME_PARTICLES | {"-", "."}
     lower = word.lower()
-    return word[0].isupper() and lower not in common and lower not in english.DETERMINERS
+    # "Sir Ralph" is a name even if he is also called "sir".
+    is_title = lower in english.TITLES and i + 1 < len(words) and words[i + 1][0].isupper()
+    return (
+        word[0].isupper() and (is_title or lower not in common) and lower not in english.DETERMINERS
+    )
 
 
 def _is_clause(mention: Span, folded: list[str]) -> bool:

@@ -18,6 +18,12 @@ from spacy_anaphora.annotation.main_mention import main_mention
         ("{a The bridge was shut}. {a It} hurt. {a The closure} ended.", "The closure"),
         ("They {a closed} it. {a The closure} ended.", "The closure"),
         ("{a The country} is {a the US}.", "the US"),
+        ("{a Ralph} met me. Yes, {a sir}. {a Sir Ralph} left.", "Sir Ralph"),
+        ("Yes, {a sir}. No, {a sir}. I left {a the porter}.", "the porter"),
+        ("{a Young Holt} rang. {a Holt} sat. {a Holt} left.", "Holt"),
+        ("{a Elm Inn} is old. I like {a the Elm Inn}. {a The Elm Inn} is shut.", "the Elm Inn"),
+        ("{a A fool} rang. {a The clerk} sat. {a The clerk} left.", "The clerk"),
+        ("An odd {a cousin} rang. I like {a my cousin}.", "my cousin"),
     ],
 )
 def test_the_most_informative_mention_is_chosen(marked, source, expected):

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from ... import english
 from .candidates import Candidate, Candidates
+from .clashes import Usage
 from .coordination import coordinate
-from .mentions import Mentions
+from .mentions import Mention, Mentions
 from .phrases import Phrase, Referent, phrase_from
 from .pronouns import PRONOUNS
 from .text import Text
@@ -27,6 +28,17 @@ class Antecedents:
         self._candidates: dict[tuple[int, Referent], Candidates] = {}
         self._referents: dict[int, Referent] = {}
         self._speakers: dict[int, Phrase | None] = {}
+        self._usages: dict[int, Usage] = {}
+
+    def phrase_for_pronoun(
+        self, mention: Mention, position: int, path: tuple[int, ...] = ()
+    ) -> Phrase | None:
+        """The phrase for the pronoun's entity at word `position`, if its gender fits."""
+        pronoun = self._text[mention.start].low
+        phrase = self.phrase_for(mention.entity, PRONOUNS[pronoun].referent, position, path)
+        if phrase is None or not self._usage_of(mention.entity).gender_fits(pronoun, phrase):
+            return None
+        return phrase
 
     def phrase_for(
         self, entity: int, referent: Referent, position: int, path: tuple[int, ...] = ()
@@ -62,10 +74,16 @@ class Antecedents:
             self._referents[entity] = max(counts, key=counts.__getitem__, default=Referent.UNKNOWN)
         return self._referents[entity]
 
+    def _usage_of(self, entity: int) -> Usage:
+        if entity not in self._usages:
+            self._usages[entity] = Usage(self._text, self._mentions.of_entity.get(entity, []))
+        return self._usages[entity]
+
     def _candidates_of(self, entity: int, referent: Referent) -> Candidates:
         if (entity, referent) not in self._candidates:
+            usage = self._usage_of(entity)
             self._candidates[entity, referent] = Candidates(
-                self._text, self._mentions, entity, referent, self._min_confidence
+                self._text, self._mentions, entity, referent, usage, self._min_confidence
             )
         return self._candidates[entity, referent]
 
@@ -141,7 +159,7 @@ class Antecedents:
             and pronoun in PRONOUNS
             and (self._first_second_person or not can_stay)
         ):
-            owner = self.phrase_for(mention.entity, PRONOUNS[pronoun].referent, position, path)
+            owner = self.phrase_for_pronoun(mention, position, path)
             if owner is not None:
                 return replace(
                     phrase,

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ... import english
+from . import word_classes as classes
+from .clashes import Usage
 from .coordination import conjuncts, couple
 from .mentions import Mention, Mentions
 from .phrases import Phrase, Referent, phrase_from
@@ -36,11 +38,18 @@ class Candidate:
 
 class Candidates:
     def __init__(
-        self, text: Text, mentions: Mentions, entity: int, referent: Referent, min_confidence: float
+        self,
+        text: Text,
+        mentions: Mentions,
+        entity: int,
+        referent: Referent,
+        usage: Usage,
+        min_confidence: float,
     ) -> None:
         self._text = text
         own = [m for m in mentions.of_entity.get(entity, []) if m.score >= min_confidence]
         found = [c for m in own if (c := _candidate(text, mentions, m, referent)) is not None]
+        found = [c for c in found if c.phrase is None or usage.suits(c.phrase, referent)]
         # Capitals in a heading make no name of what the text elsewhere spells without them.
         plain = {c.phrase.text for c in found if c.phrase and not c.phrase.is_name}
         names = [
@@ -48,6 +57,8 @@ class Candidates:
         ]
         self.name = _best_name(text, names)
         self._first_name = names[0].mention if names else None
+        narrated = [name for name in names if not text[name.mention.start].quotation]
+        self._personal_names = narrated if referent is Referent.PERSON else []
         self._descriptions = [
             candidate
             for candidate in found
@@ -66,7 +77,7 @@ class Candidates:
         near = [c for c in behind if position - c.mention.end <= _NEAR_BEHIND]
         is_named = self._first_name is not None and self._first_name.start < position
         if self.name and is_named:
-            yield self.name
+            yield self._local_name(position, self.name)
         # The usual noun is safer than the latest, which is often an epithet.
         yield from sorted(near, key=self._rank)
         if self.name and not is_named:
@@ -75,6 +86,15 @@ class Candidates:
             if 0 < candidate.mention.start - position <= _NEAR_AHEAD and self._is_known(candidate):
                 yield candidate
         yield from sorted(behind[: len(behind) - len(near)], key=self._rank)
+
+    def _local_name(self, position: int, usual: Candidate) -> Candidate:
+        """Unrelated names may be two people merged, and the nearer is then the one meant."""
+        split = bisect_right(self._personal_names, position, key=lambda c: c.mention.end)
+        if not split:
+            return usual
+        latest = self._personal_names[split - 1]
+        is_near = position - latest.mention.end <= _NEAR_BEHIND
+        return latest if is_near and not _name_words(latest) & _name_words(usual) else usual
 
     def _rank(self, candidate: Candidate) -> tuple[bool, int]:
         is_quoted = bool(self._text[candidate.mention.start].quotation)
@@ -85,7 +105,14 @@ class Candidates:
     def _is_known(self, candidate: Candidate) -> bool:
         """An indefinite phrase introduces its referent, so "the" cannot come before it."""
         first = self._text[candidate.mention.start].low
+        if self._text[candidate.mention.start + 1].low == "same":
+            return False  # It points back, so it cannot be moved up.
         return first not in {"a", "an", "one"} | english.QUANTIFIERS
+
+
+def _name_words(name: Candidate) -> set[str]:
+    words = name.phrase.text.lower().split() if name.phrase else []
+    return set(words) - english.TITLES - english.NAME_PARTICLES or set(words)
 
 
 def _candidate(
@@ -102,6 +129,8 @@ def _candidate(
         return Candidate(mention, conjuncts=tuple(ranges))
     phrase = phrase_from(text, mention.start, mention.end, referent)
     if phrase is None or _is_about_another_entity(text, mentions, mention, referent):
+        return None
+    if _is_fragment(text, mentions, mention, phrase):
         return None
     if not phrase.is_definite and not phrase.is_name and _modifies_a_noun(mentions, mention):
         return None
@@ -121,6 +150,21 @@ def _is_about_another_entity(
         return True
     fills_sentence = text[start].starts_sentence and text[end].low in {".", "!", "?", ""}
     return (fills_sentence and core.lost_restriction) or is_clause(text, start, end)
+
+
+def _is_fragment(text: Text, mentions: Mentions, mention: Mention, phrase: Phrase) -> bool:
+    """Whether the mention's bounds cut a longer phrase: "wild [bees]", "[New] York"."""
+    before, after = text[mention.start - 1], text[mention.end]
+    if text.is_hyphen(mention.start - 1) or text.is_hyphen(mention.end):
+        return True
+    if phrase.is_name:
+        last = text[mention.end - 1]
+        goes_on = after.text.istitle() and classes.is_content(after) and not after.starts_sentence
+        is_adjacent = text.string[last.end : after.start] == " " and last.is_capitalised
+        return goes_on and is_adjacent and not mentions.starting_at(mention.end)
+    if phrase.is_definite or text[mention.start].starts_sentence:
+        return False
+    return classes.is_adjective(before) or before.low in english.POSSESSIVE_DETERMINERS - {"her"}
 
 
 def _modifies_a_noun(mentions: Mentions, mention: Mention) -> bool:

@@ -2,6 +2,7 @@
 
 from ... import english
 from . import word_classes as classes
+from .empty_it import is_empty_it
 from .mentions import Mention, Mentions
 from .pronouns import PRONOUNS, Role
 from .text import Text
@@ -32,10 +33,12 @@ def must_stay(text: Text, mentions: Mentions, mention: Mention, role: Role) -> b
         return True
     if (previous.low, word.low) in _FORMULAS or _is_part_of_a_token(text, i):
         return True
-    if _is_paired(text, i):
+    if _is_paired(text, i) or is_empty_it(text, i):
         return True
     if role is Role.POSSESSIVE:
         return _is_fixed_possessive(text, i)
+    if role is Role.OBJECT and _would_be_reflexive(text, mentions, mention):
+        return True
     if (word.low, following.low) in _FILLERS and text[i + 2].is_punctuation:
         return True
     # "He who waits", "we miners", "you two"
@@ -50,6 +53,40 @@ def must_stay(text: Text, mentions: Mentions, mention: Mention, role: Role) -> b
         or is_tag_question(text, i)
         or _is_resumptive(text, mentions, mention)
     )
+
+
+def is_announced(text: Text, mentions: Mentions, mention: Mention, head: str) -> bool:
+    """Whether the phrase itself follows as an afterthought: "It is steep, that hill"."""
+    for i in text.rest_of_sentence(mention.start):
+        if text[i - 1].low not in _DASHES or text[i].low not in english.DEMONSTRATIVES | {"the"}:
+            continue
+        for other in mentions.starting_at(i):
+            is_same = other.entity == mention.entity and text[other.end].is_punctuation
+            if is_same and any(text[j].low == head for j in range(i, min(other.end, i + 6))):
+                return True
+    return False
+
+
+def _would_be_reflexive(text: Text, mentions: Mentions, mention: Mention) -> bool:
+    """In "Ann told her" and "a lid on it", the pronoun cannot be Ann or the lid."""
+    i = mention.start
+    before = text[i - 1]
+    if text[i].low not in english.THIRD_PERSON_PRONOUNS or text[i + 1].low in english.AUXILIARIES:
+        return False
+    end = i - 1
+    if before.low in english.PREPOSITIONS:
+        if text[i].low != "it" or before.low in {"as", "since", "until", "after", "before"}:
+            return False
+    elif classes.is_past(before) or classes.is_participle(before):
+        if text[i].low == "it" and classes.is_content(text[i + 1]):
+            return False  # "The firm said it grew."
+        while end > i - 4 and (
+            text[end - 1].low in english.AUXILIARIES or classes.is_adverb(text[end - 1])
+        ):
+            end -= 1
+    else:
+        return False
+    return any(other.entity == mention.entity for other in mentions.ending_at(end))
 
 
 def is_tag_question(text: Text, i: int) -> bool:
@@ -83,6 +120,8 @@ def _is_fixed_possessive(text: Text, i: int) -> bool:
     previous, following = text[i - 1].low, text[i + 1].low
     if following in _HONORIFICS and (text[i + 1].is_capitalised or following.endswith("ship")):
         return True
+    if previous in {"this", "these"} and text[i - 2].low in english.PREPOSITIONS:
+        return True  # "in this their last year"
     stands_alone = not classes.is_content(text[i + 2])
     if following == "own" and stands_alone and previous in {"on", "of", "hold", "held", "holds"}:
         return True

@@ -116,6 +116,8 @@ ADJECTIVES = word_set(
     strong stupid sure sweet tall thick thin tiny true ugly unable warm weak wet white whole wide
     wild wise worth wrong yellow young"""
 )
+# These can follow their noun: "the people present".
+TRAILING_ADJECTIVES = word_set("absent afraid alive asleep available awake aware due present ready")
 NOUNS_LIKE_ADJECTIVES = word_set(
     """antibiotic characteristic chemical constable critic handful lunatic musical plastic
     professional sceptic skeptic statistic tactic timetable variable vegetable"""
@@ -152,11 +154,16 @@ POSSESSED_NOUNS = FORMS_OF_ADDRESS - {"dear", "darling"} | word_set(
     job life lips mind mouth name neck own parents room shoulder shoulders sisters son sons voice
     way wife"""
 )
-# Nouns that often open a sentence bare, where a capital would make them look like names.
+# Nouns that need no determiner. Opening a sentence, they would look like names.
 MASS_NOUNS = word_set(
     """advice air art beer blood bread butter cheese coal coffee data energy equipment evidence
     exercise fire flour food fruit fuel furniture gas glass gold grass health heat history honey
     ice iron knowledge land language life light love meat milk money music oil paper peace
     plastic power rain research rice salt sand science silver sleep smoke snow software soil
-    soup steam steel sugar tea time traffic water wheat wind wine wood wool work"""
+    soup steam steel sugar tea time traffic water wheat wind wine wood wool work
+    alcohol anger beef breakfast cash chicken chocolate clay content corn cotton courage cream
+    crime democracy dinner dust faith fear freedom garbage grain gravel grief hair heroin
+    homework hunger jewellery jewelry juice justice laughter leather luggage lunch mail mud
+    nature oxygen pain paint pasta pizza poetry pork poverty pride progress relief silk stuff
+    supper terror tobacco trash truth wealth weather whisky wisdom"""
 )

@@ -94,7 +94,11 @@ class Mentions:
             is_example = text[i - 1].low in {"such", "well", "soon", "long"}
             return not is_example and not text[i].starts_sentence
         # "There was a clerk" introduces the clerk.
-        is_existential = any(text[j].low in {"there", "here"} for j in range(i - 3, i))
+        is_existential = any(
+            text[j].low in {"there", "here"}
+            and not any(text[k].starts_sentence for k in range(j + 1, i + 1))
+            for j in range(i - 3, i)
+        )
         return text[i].low in _COPULAS and not is_existential and not text[i].starts_sentence
 
     def predicate_of(self, subject: Mention) -> Mention | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ... import english
-from . import lexicon
+from . import lexicon, nouns
 from . import word_classes as classes
 from .capitals import is_nationality, is_proper, without_shouting
 from .text import Text
@@ -18,6 +18,7 @@ _DEFINITE = {
 _TITLE_PARTICLES = english.NAME_PARTICLES | english.word_set("a for in on to at with from - 's .")
 _MOST_TITLE_WORDS = 9
 _DEGREE_WORDS = english.word_set("almost far hardly nearly not so too very")
+_BARE_TITLES = english.word_set("mr mrs ms miss dr sir")
 _VAGUE_WORDS = english.word_set("few certain many more")
 
 
@@ -52,6 +53,11 @@ class Phrase:
     # Whether the last word of a possessive is a plural noun.
     ends_in_plural: bool = False
 
+    @property
+    def has_possessive(self) -> bool:
+        """False where 's would seem to belong to an inner noun: "the last part of the trip's"."""
+        return self.is_name or " of " not in self.text.removesuffix(self.complement)
+
     def possessive(self, apostrophe: str) -> str:
         owner = self.text.removesuffix(self.complement)
         is_bare = (self.ends_in_plural and owner[-1] in "sS") or owner.endswith("ics")
@@ -61,6 +67,8 @@ class Phrase:
 def phrase_from(text: Text, start: int, end: int, referent: Referent) -> Phrase | None:
     """The short, definite form of words `start` to `end`, if they have one that suits."""
     start, end = strip_edges(text, start, end)
+    if referent is Referent.MANY and text.join(start, min(end, start + 3)).lower() == "the others":
+        return Phrase("the others", "others", is_plural=True, ends_in_plural=True)
     if referent is not Referent.PERSON and _is_title(text, start, end):
         return _name(text, start, end, _title_head(text, start, end), referent)
     if is_clause(text, start, end) or (core := find_core(text, start, end)) is None:
@@ -152,6 +160,11 @@ def _is_bare_plural(text: Text, i: int) -> bool:
 
 
 def _name(text: Text, start: int, end: int, head: int, referent: Referent) -> Phrase | None:
+    # "The Mr. Holt whom I knew" needs its article only while it has its clause.
+    second = text[start + 1].low.rstrip(".")
+    is_titled = second in _BARE_TITLES and referent is not Referent.MANY and end - start > 2
+    if text[start].low == "the" and (is_titled or second == "the") and head > start + 1:
+        start += 1
     has_article = text[start].low == "the"
     words = text.join(start + has_article, end)
     if english.fold(words.rstrip(".")) in english.PERSONAL_PRONOUNS and words != "US":
@@ -207,6 +220,8 @@ def _description(text: Text, core: Core, referent: Referent) -> Phrase | None:
             text[start].low in _VAGUE_WORDS or text[start + 1].low == "many"
         ):
             start += 1
+        if (first.low, text[start].low) == ("a", "little") and head.low in lexicon.MASS_NOUNS:
+            start += 1
     elif first.low in english.QUANTIFIERS or (
         first.low in _DEGREE_WORDS and text[start].low in english.QUANTIFIERS
     ):
@@ -215,12 +230,15 @@ def _description(text: Text, core: Core, referent: Referent) -> Phrase | None:
         start = core.start
         is_measure = text.is_hyphen(start + 1) and not classes.is_number(text[start + 2])
         is_counted = classes.is_number(first) and is_plural and not is_measure
-        if first.low in english.NUMBER_WORDS and not is_plural and not is_measure:
+        is_numeral = first.low in english.NUMBER_WORDS or first.low == "1"
+        if is_numeral and not is_plural and not is_measure:
             return None
         is_narrowed = core.lost_restriction or first.low == "other"
         determiner = "the" if (is_counted or is_narrowed) and not is_owned else ""
         # A count noun needs a determiner, and without one this is a title or an address.
         if not is_plural and not is_owned and referent in {Referent.PERSON, Referent.MANY}:
+            return None
+        if not determiner and not is_owned and not _can_be_bare(head.low, is_plural):
             return None
         if text[start - 1].low in english.ARTICLES or (not is_owned and _may_be_verb(text, core)):
             return None
@@ -238,6 +256,13 @@ def _description(text: Text, core: Core, referent: Referent) -> Phrase | None:
         complement=complement,
         ends_in_plural=classes.is_plural(head if complement else text[core.end - 1]),
     )
+
+
+def _can_be_bare(noun: str, is_plural: bool) -> bool:
+    """A bare count noun is a heading, an address or a mention that lost its determiner."""
+    if is_plural:
+        return noun not in {"guys", "folks"}
+    return nouns.is_mass(noun) or noun in lexicon.NUMBERLESS_NOUNS
 
 
 def _keeps_capital(text: Text, core: Core, referent: Referent) -> bool:

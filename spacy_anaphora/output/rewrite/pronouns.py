@@ -62,7 +62,22 @@ def role_of(text: Text, mentions: Mentions, i: int) -> Role | None:
     is_determiner = low in english.POSSESSIVE_DETERMINERS and low != "his"
     if is_determiner and not _can_follow_determiner(text, i + 1):
         return None  # A misspelt "it's" or "they're".
+    if low in {"its", "their", "your"} and _is_predicate(text, i + 1):
+        return None
     return PRONOUNS[low].role
+
+
+def _is_predicate(text: Text, i: int) -> bool:
+    """Whether no noun comes, as after the misspellings in "its now a shop" and "its very old"."""
+    j = classes.skip_adverbs(text, i)
+    if text.is_hyphen(j) or text.is_hyphen(j + 1):
+        return False
+    if j > i and not classes.is_content(text[j]):
+        # "Its supply" only looks like an adverb.
+        return text[j - 1].low in lexicon.ADVERBS and text[j].low not in {"own", "few", "many"}
+    after = text[j + 1].low
+    ends = after in {".", "!", "?", ""} or after in english.PREPOSITIONS - {"of"}
+    return ends and classes.is_adjective(text[j]) and text[j].low not in {"own", "best"}
 
 
 def _can_follow_determiner(text: Text, i: int) -> bool:

@@ -9,7 +9,7 @@ from .agreement import is_echoed, singular_verbs
 from .antecedents import Antecedents
 from .capitals import match_case
 from .contractions import CLITICS, expand
-from .fixed_uses import must_stay
+from .fixed_uses import is_announced, must_stay
 from .mentions import Mention, Mentions
 from .phrases import Phrase, Referent, phrase_from
 from .pronouns import PRONOUNS, Role, role_of
@@ -60,10 +60,14 @@ def replace_pronoun(
     role = role_of(text, mentions, i)
     if role is None or must_stay(text, mentions, mention, role):
         return None
-    phrase = antecedents.phrase_for(mention.entity, pronoun.referent, i)
+    phrase = antecedents.phrase_for_pronoun(mention, i)
     if phrase is None or _is_circular(text, mentions, mention, phrase, pronoun.referent):
         return None
+    if role is not Role.POSSESSIVE and is_announced(text, mentions, mention, phrase.head):
+        return None
     if role is Role.POSSESSIVE:
+        if not phrase.has_possessive:
+            return None
         changes: list[Change] | None = [_change(text, i, i + 1, phrase.possessive(text.apostrophe))]
     elif role is Role.OBJECT and text[i + 1].low not in CLITICS:
         changes = _object_changes(text, i, phrase)

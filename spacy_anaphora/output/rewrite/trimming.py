@@ -203,7 +203,8 @@ def _verb_step(text: Text, i: int, end: int) -> _Step:
     if classes.is_gerund(word):
         if not word.tag and (is_last or following.low == "of"):
             return _Step.REFUSE
-        return _Step.CUT if word.tag or not classes.is_content(following) else _Step.REFUSE
+        is_premodifier = classes.is_content(following) and not classes.is_adverb(following)
+        return _Step.CUT if word.tag or not is_premodifier else _Step.REFUSE
     if not classes.is_participle(word):
         return _Step.REFUSE
     if word.tag:
@@ -229,6 +230,9 @@ def _is_postmodifier(text: Text, i: int) -> bool:
     word = text[i]
     if word.is_capitalised or not (classes.is_adjective(word) or classes.is_adverb(word)):
         return False
+    is_plain = word.low in lexicon.ADJECTIVES and word.low not in lexicon.TRAILING_ADJECTIVES
+    if is_plain and not word.tag:
+        return False  # It may be the noun: "a windswept plain".
     before = (
         i - 2 if classes.is_adverb(text[i - 1]) or text[i - 1].low in {"more", "most"} else i - 1
     )

@@ -1,0 +1,92 @@
+"""Signs of a wrong link: a pronoun and a phrase that differ in gender, number or animacy."""
+
+from collections import Counter
+
+from ... import english
+from . import nouns
+from .mentions import Mention
+from .phrases import Phrase, Referent
+from .text import Text
+
+_FAMILIES = {
+    form: forms.split()[0]
+    for forms in (
+        "he him his himself",
+        "she her hers herself",
+        "it its itself",
+        "they them their theirs themselves",
+    )
+    for form in forms.split()
+}
+# One stray "she" among many "he" discredits only itself.
+_CLEAR_MAJORITY = 3
+_PERSONAL_TITLES = english.word_set("mr mrs ms miss sir madame mme monsieur mademoiselle")
+
+
+class Usage:
+    """The third-person pronouns of one entity, and the phrases that they allow."""
+
+    def __init__(self, text: Text, mentions: list[Mention]) -> None:
+        self._counts = Counter(
+            _FAMILIES.get(text[m.start].low) for m in mentions if m.end - m.start == 1
+        )
+        self._gendered = self._counts["he"] + self._counts["she"]
+
+    def suits(self, phrase: Phrase, referent: Referent) -> bool:
+        """Whether the phrase has the number and animacy that such a pronoun calls for."""
+        if referent is Referent.PERSON:
+            return self._can_be_he_or_she(phrase)
+        if referent is Referent.THING:
+            return self._can_be_it(phrase)
+        return referent is Referent.UNKNOWN or phrase.is_plural or self._can_be_they(phrase)
+
+    def gender_fits(self, pronoun: str, phrase: Phrase) -> bool:
+        family = _FAMILIES.get(pronoun)
+        if family not in {"he", "she"}:
+            return True
+        if stated := _gender(phrase):
+            return stated == family
+        own = self._counts[family]
+        return own >= _CLEAR_MAJORITY * (self._gendered - own)
+
+    def _can_be_he_or_she(self, phrase: Phrase) -> bool:
+        head = phrase.head
+        if phrase.is_name:
+            return _has_title(phrase) or not 0 < self._gendered < self._counts["it"]
+        if nouns.is_person(head) or nouns.is_creature(head) or nouns.may_be_agent(head):
+            return True
+        if nouns.is_thing(head) or nouns.is_group(head):
+            return False
+        return self._gendered >= _CLEAR_MAJORITY * self._counts["it"]
+
+    def _can_be_it(self, phrase: Phrase) -> bool:
+        if phrase.is_name:
+            return not _has_title(phrase) and self._counts["it"] >= _CLEAR_MAJORITY * self._gendered
+        return not nouns.is_person(phrase.head)
+
+    def _can_be_they(self, phrase: Phrase) -> bool:
+        """Of singular phrases, only a body of people or a person of unstated gender is "they"."""
+        if self._counts["they"] < _CLEAR_MAJORITY * self._gendered or _gender(phrase):
+            return False
+        head = phrase.head
+        if phrase.is_name:
+            return not _has_title(phrase)
+        is_someone = nouns.is_person(head) or head in {"baby", "child", "kid"}
+        return is_someone or nouns.is_group(head) or nouns.may_be_agent(head)
+
+
+def _title(phrase: Phrase) -> str:
+    first, _, rest = phrase.text.partition(" ")
+    return first.lower().rstrip(".") if rest else ""
+
+
+def _has_title(phrase: Phrase) -> bool:
+    return _title(phrase) in _PERSONAL_TITLES | {"dr", "prof", "professor"}
+
+
+def _gender(phrase: Phrase) -> str | None:
+    word = phrase.head
+    if phrase.is_name:
+        # "King" and "Lady" also open the names of pubs and firms.
+        word = _title(phrase) if _title(phrase) in _PERSONAL_TITLES else ""
+    return "he" if word in nouns.MALE else "she" if word in nouns.FEMALE else None
