@@ -14,7 +14,7 @@ class Calibration:
     group_bias: float = 0.0
     link: tuple[float, float] = (1.0, 0.0)
     link_threshold: float = 0.4
-    # The weights of the ranker's and the split scorer's log odds of a group, and an offset.
-    plural: tuple[float, float, float] = (0.5, 0.5, 0.0)
+    # The weight of each piece of a group's evidence, and an offset.
+    plural: tuple[float, ...] = (0.5, 0.5, 0.0, 0.0)
     plural_threshold: float = 0.5
     member: tuple[float, float] = (1.0, 0.0)

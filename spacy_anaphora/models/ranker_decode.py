@@ -18,6 +18,7 @@ from .detector import Bounds
 from .features import NAME, mention_facts
 from .layers import IMPOSSIBLE, rescale
 from .ranker import ENTITY_TYPES, NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING, ClusterRanker
+from .rival_anaphors import losing_rivals
 from .text import Text
 
 _BLOCK = 96
@@ -62,7 +63,13 @@ def rank_clusters(
     starts, ends = torch.tensor(spans, device=words.device).T
     vectors, heads, _ = ranker.mentions(words, starts, ends)
     facts = mention_facts(text, starts, ends, heads)
-    classes = _allowed(ranker.class_scores(vectors, detector_logits), roles, calibration)
+    classes = ranker.class_scores(vectors, detector_logits)
+    group_odds = (classes[:, NEW_GROUP] - classes[:, NEW_ENTITY]).tolist()
+    roles = list(roles)
+    for i in losing_rivals(text, spans, detector_logits.tolist(), group_odds):
+        if roles[i] == Role.FREE:
+            roles[i] = Role.NOT_REFERRING
+    classes = _allowed(classes, roles, calibration)
     types = ranker.types(vectors).argmax(1).tolist()
     decisions = [
         Decision(bounds, head, form == NAME, ENTITY_TYPES[entity_type])

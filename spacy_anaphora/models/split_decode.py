@@ -24,8 +24,8 @@ class FoundGroup:
     anaphor: int
     probability: float
     members: dict[int, float]
-    # The log odds of a group, by the ranker and by the split scorer.
-    evidence: tuple[float, float]
+    # Log odds: of a group by the ranker, of one by the split scorer, and that the mention is new.
+    evidence: tuple[float, float, float]
 
 
 def group_odds(ranker: ClusterRanker, vectors: Tensor) -> Tensor:
@@ -46,6 +46,7 @@ def find_groups(
     words: Tensor,
     spans: Sequence[Bounds],
     entities: list[int],
+    mention_scores: Sequence[float],
     calibration: Calibration,
 ) -> list[FoundGroup]:
     """The best set of members for each first mention that the ranker thinks may be a group."""
@@ -56,7 +57,8 @@ def find_groups(
     if not anaphors:
         return []
     facts = mention_facts(text, starts, ends, heads)
-    by_ranker, by_scorer, offset = calibration.plural
+    newness = torch.tensor(mention_scores).logit(0.02).tolist()
+    *weights, offset = calibration.plural
     found = []
     for first in range(0, len(anaphors), _BATCH_ANAPHORS):
         batch = anaphors[first : first + _BATCH_ANAPHORS]
@@ -65,8 +67,9 @@ def find_groups(
             set_scores = scores.set_scores[row]
             if set_scores.max() < IMPOSSIBLE / 2:
                 continue
-            set_odds = set_scores.logsumexp(0)
-            probability = (by_ranker * odds[anaphor] + by_scorer * set_odds + offset).sigmoid()
+            evidence = odds[anaphor], float(set_scores.logsumexp(0)), newness[anaphor]
+            total = sum(weight * piece for weight, piece in zip(weights, evidence, strict=True))
+            probability = float(torch.tensor(total + offset).sigmoid())
             chosen = scores.subsets[set_scores.argmax()] > 0
             marginals = probability * (set_scores.softmax(0) @ scores.subsets)[chosen]
             members = scores.entities[row, scores.shortlist[row]][chosen].tolist()
@@ -74,9 +77,9 @@ def find_groups(
             found.append(
                 FoundGroup(
                     anaphor,
-                    min(float(probability), 0.999),
+                    min(probability, 0.999),
                     dict(zip(members, calibrated, strict=True)),
-                    (odds[anaphor], float(set_odds)),
+                    evidence,
                 )
             )
     return found

@@ -9,6 +9,7 @@ from spacy.training import Example
 from ..annotation import Entity, PluralEntity
 from ..annotation.stamps import PLURALS, is_given, remove_predictions
 from ..annotation.view import View
+from ..english import word_set
 from ..models.detector import Bounds, text_order
 from ..models.network import RANKER, SPLIT, Network
 from ..models.split_decode import FoundGroup, find_groups
@@ -18,6 +19,9 @@ from .cluster_ranker import rank_mentions
 from .coordination import conjuncts
 from .scorers import make_cluster_scorer
 
+_SINGULAR = word_set("i me my he him his himself she her hers herself")
+_PLURAL = word_set("we us our they them their")
+
 
 class SplitAntecedent(AnaphoraPipe):
     """Writes the plural entities and their members."""
@@ -25,6 +29,8 @@ class SplitAntecedent(AnaphoraPipe):
     stage = SPLIT
 
     def annotate(self, analysis: Analysis, network: Network) -> None:
+        if not analysis.has_input(RANKER):
+            rank_mentions(analysis, network)
         resolve_plurals(analysis, network, self.threshold)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -39,8 +45,6 @@ class SplitAntecedent(AnaphoraPipe):
 def resolve_plurals(analysis: Analysis, network: Network, threshold: float | None = None) -> None:
     doc = analysis.doc
     remove_predictions(doc, SPLIT)
-    if not analysis.has_input(RANKER):
-        rank_mentions(analysis, network)
     if is_given(doc, PLURALS):
         return
     threshold = network.calibration.plural_threshold if threshold is None else threshold
@@ -53,7 +57,8 @@ def resolve_plurals(analysis: Analysis, network: Network, threshold: float | Non
     for plural in mentions.coordinations():
         if min(plural.scores) >= threshold:
             plurals[plural.entity.id] = plural
-    ordered = _without_cycles(sorted(plurals.values(), key=lambda plural: plural.anaphor.start))
+    found = [plural for plural in plurals.values() if not _is_one_person(plural.entity)]
+    ordered = _consistent(sorted(found, key=lambda plural: plural.anaphor.start))
     groups = [
         {
             "members": [(m.mentions[0].start, m.mentions[0].end) for m in plural.members],
@@ -88,6 +93,7 @@ class Mentions:
             self._analysis.vectors,
             self._spans,
             [self._at[bounds][1].id for bounds in self._spans],
+            [self._at[bounds][2] for bounds in self._spans],
             network.calibration,
         )
 
@@ -120,11 +126,21 @@ class Mentions:
                 yield PluralEntity(phrase, entity, list(members), scores, "coordination")
 
 
-def _without_cycles(plurals: list[PluralEntity]) -> list[PluralEntity]:
-    """Drop each group that would be among its own members, through earlier groups."""
+def _is_one_person(entity: Entity) -> bool:
+    """As in "a poet and a painter ... she"."""
+    words = [mention.text.lower() for mention in entity.mentions]
+    return sum(word in _SINGULAR for word in words) > sum(word in _PLURAL for word in words)
+
+
+def _consistent(plurals: list[PluralEntity]) -> list[PluralEntity]:
+    """Drop each group that was formed before, or would be among its own members."""
     kept: dict[int, PluralEntity] = {}
+    formed: set[frozenset[int]] = set()
     for plural in plurals:
-        reached, waiting = set(), [member.id for member in plural.members]
+        members = frozenset(member.id for member in plural.members)
+        if members in formed and plural.kind == "split":
+            continue
+        reached, waiting = set(), list(members)
         while waiting:
             entity = waiting.pop()
             if entity not in reached and entity in kept:
@@ -132,4 +148,5 @@ def _without_cycles(plurals: list[PluralEntity]) -> list[PluralEntity]:
             reached.add(entity)
         if plural.entity.id not in reached:
             kept[plural.entity.id] = plural
+            formed.add(members)
     return list(kept.values())

@@ -58,17 +58,17 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
         for trial in trials:
             trial.rank()
         calibration.plural = _fit_evidence(trials)
-        calibration.plural_threshold = 0.35
+        calibration.plural_threshold = 0.25
         return lenient()
 
-    _choose(calibration, "group_bias", (0.0, -1.0, 1.0), lenient_after_ranking)
+    _choose(calibration, "group_bias", (0.0, 1.0, 2.0), lenient_after_ranking)
     lenient_after_ranking()
-    _choose(calibration, "plural_threshold", (0.35, 0.2, 0.25, 0.3, 0.4, 0.5), lenient)
+    _choose(calibration, "plural_threshold", (0.25, 0.15, 0.2, 0.3, 0.35, 0.4), lenient)
     outcomes = [o for trial in trials for o in member_outcomes(trial.resolve_plurals(0.1))]
     calibration.member = fit_line(outcomes)
 
 
-def _fit_evidence(trials: Sequence[Trial]) -> tuple[float, float, float]:
+def _fit_evidence(trials: Sequence[Trial]) -> tuple[float, ...]:
     """How far to trust the ranker and the split scorer on whether a mention forms a group."""
     evidence, labels = [], []
     for trial in trials:
@@ -83,9 +83,8 @@ def _fit_evidence(trials: Sequence[Trial]) -> tuple[float, float, float]:
                 if kind != "unsure":
                     evidence.append(group.evidence)
                     labels.append(kind == "split")
-    inputs = np.array(evidence).reshape(-1, 2)
-    by_ranker, by_scorer, offset = fit_logistic(inputs, labels, Calibration().plural)
-    return by_ranker, by_scorer, offset
+    inputs = np.array(evidence).reshape(-1, 3)
+    return tuple(fit_logistic(inputs, labels, Calibration().plural))
 
 
 def _choose(

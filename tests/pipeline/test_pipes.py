@@ -6,10 +6,11 @@ import sys
 
 import pytest
 import spacy
-from markup import clusters, plurals, results, toy_documents
+from markup import clusters, parse, plurals, results, toy_documents
 from spacy import displacy
 from spacy.tokens import Doc, Span
 
+from spacy_anaphora import to_doc
 from spacy_anaphora.models.encoder import WordEncoder
 from spacy_anaphora.models.network import STAGES
 from spacy_anaphora.pipeline import reading
@@ -167,6 +168,16 @@ def test_given_clusters_are_kept_and_singletons_added(make_toy):
         doc = nlp(doc)
         assert clusters(doc)[0] == ["Bo", "her"]
         assert [span.text for span in doc.spans["mentions"]] == ["Bo", "Liz", "he", "her", "They"]
+
+
+@pytest.mark.parametrize(("pronoun", "groups"), [("They", 1), ("She", 0)])
+def test_a_coordination_is_a_group_unless_it_is_one_person(make_toy, pronoun, groups):
+    nlp = make_toy()
+    given = to_doc(
+        parse(f"[c [a A poet] and [b a painter]] came . [c {pronoun}] sang ."), nlp.vocab
+    )
+    del given.spans["plural_entities"]
+    assert plurals(nlp(given)) == [("A poet and a painter", ["A poet", "a painter"])] * groups
 
 
 def test_a_speakers_label_is_never_a_mention(make_toy):

@@ -3,6 +3,7 @@ import random
 import pytest
 import spacy
 
+from spacy_anaphora.models.rival_anaphors import losing_rivals
 from spacy_anaphora.models.text import Text
 from spacy_anaphora.models.windows import make_windows
 from spacy_anaphora.pipeline.coordination import conjuncts
@@ -78,3 +79,18 @@ def test_windows_fit_and_hold_each_word_once(seed):
 def test_conjuncts(phrase, ends, expected):
     words = phrase.split()
     assert conjuncts(words, (0, len(words)), ends) == expected
+
+
+@pytest.mark.parametrize(
+    ("phrase", "logits", "losers"),
+    [
+        ("the two men", {(0, 3): 5, (0, 2): 0, (0, 1): 1}, [(0, 1), (0, 2)]),
+        ("we both", {(0, 2): 6, (0, 1): 5}, [(0, 2)]),
+        ("the two of us", {(0, 4): 5, (3, 4): 6}, [(3, 4)]),
+        ("their two sons", {(0, 3): 5, (0, 1): 6}, []),
+    ],
+)
+def test_one_phrase_forms_one_group(phrase, logits, losers):
+    spans = list(logits)
+    found = losing_rivals(read(NLP(phrase)).text, spans, list(logits.values()), [3] * len(spans))
+    assert [spans[i] for i in found] == losers

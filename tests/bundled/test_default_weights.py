@@ -1,0 +1,92 @@
+"""What the bundled model must get right on easy text."""
+
+import pytest
+from markup import clusters, plurals, results
+
+from spacy_anaphora import doc_from_transcript
+from spacy_anaphora.cli import main
+from spacy_anaphora.pipeline.weights import BUNDLED
+
+STORY = (
+    "Nora didn't trust the old bridge. \"It isn't safe,\" she told her brother. "
+    "He laughed, and they crossed it together."
+)
+
+
+def chains(doc):
+    return [texts for texts in clusters(doc) if len(texts) > 1]
+
+
+def test_split_antecedents(nlp):
+    doc = nlp("John met Mary at the station. They took a taxi.")
+    assert plurals(doc) == [("They", ["John", "Mary"])]
+    assert ["a taxi"] in clusters(doc)
+
+
+def test_a_plural_antecedent_makes_no_group(nlp):
+    doc = nlp("Ann showed Tom her puppies. They were barking.")
+    assert ["her puppies", "They"] in clusters(doc)
+    assert plurals(doc) == []
+
+
+def test_coordination(nlp):
+    doc = nlp("Tom and Ann bought a boat. They sailed it to Cork.")
+    assert plurals(doc) == [("Tom and Ann", ["Tom", "Ann"])]
+    (plural,) = doc._.plural_entities
+    assert (plural.kind, plural.entity.mentions[1].text) == ("coordination", "They")
+
+
+@pytest.mark.parametrize("text", ["It rained all day.", "It is unclear whether the ferry runs."])
+def test_expletives(nlp, text):
+    doc = nlp(text)
+    assert [(span.text, span.label_) for span in doc.spans["non_referring"]] == [
+        ("It", "expletive")
+    ]
+    assert doc[0]._.entity is None
+
+
+def test_a_mention_on_the_last_token(nlp):
+    assert chains(nlp("The owl saw a vole and caught it")) == [["a vole", "it"]]
+
+
+def test_one_speakers_i_is_the_others_you(nlp):
+    doc = nlp(doc_from_transcript(nlp, "A: I sent you the map.\nB: I never got it from you."))
+    assert chains(doc) == [["I", "you"], ["you", "I"], ["the map", "it"]]
+    assert not {"A", "B"} & {span.text for span in doc.spans["mentions"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        STORY.replace(" ", "  "),
+        STORY.replace(" the ", "\nthe\n"),
+        STORY.replace(" her ", "\r\nher\u00a0"),
+        STORY.replace(' "', " “").replace('" ', "” ").replace("'", "’"),
+    ],
+)
+def test_odd_spacing_and_typography_change_no_entity(nlp, text):
+    found = [[" ".join(mention.split()) for mention in texts] for texts in clusters(nlp(text))]
+    assert found == clusters(nlp(STORY))
+    assert ["Nora", "she", "her"] in found
+
+
+def test_accents_and_emoji_keep_their_offsets(nlp):
+    text = "Zoë 🎉 thanked José. She liked his café."
+    doc = nlp(text)
+    assert chains(doc) == [["Zoë", "She"], ["José", "his"]]
+    assert all(text[s.start_char : s.end_char] == s.text for s in doc.spans["mentions"])
+
+
+def test_two_processes_after_the_parent_has_run(nlp):
+    texts = [STORY, "", "John met Mary. They left."]
+    expected = [results(nlp(text)) for text in texts]
+    assert [results(doc) for doc in nlp.pipe(texts, n_process=2, batch_size=1)] == expected
+
+
+def test_the_command_line(nlp, capsys):
+    assert main(["resolve", "--text", "John met Mary. They left.", "--format", "text"]) == 0
+    assert capsys.readouterr().out.strip() == "John met Mary. John and Mary left."
+
+
+def test_the_bundled_weights_are_small():
+    assert sum(path.stat().st_size for path in BUNDLED.glob("*/*")) < 70e6
