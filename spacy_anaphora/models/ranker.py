@@ -77,7 +77,7 @@ class ClusterRanker(nn.Module):
 
     def add_kinds(self, kinds: list[str]) -> None:
         """Make room for further kinds of non-referring expression."""
-        self.kinds += [kind for kind in kinds if kind not in self.kinds]
+        self.kinds = list(dict.fromkeys([*self.kinds, *kinds]))
         old = self.classes[-1]
         assert isinstance(old, nn.Linear)
         if old.out_features < NON_REFERRING + len(self.kinds):

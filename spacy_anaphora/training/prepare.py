@@ -48,7 +48,10 @@ def split_corpus(documents: list[Document], corpus: Path) -> dict[str, list[Docu
         parts[next(named, "train")].append(document)
     missing = [split for split in ("dev", "test") if not parts[split]]
     if len(parts["train"]) <= len(missing):
-        raise ValueError(f"{corpus}: too few training documents to make train, dev and test parts.")
+        raise ValueError(
+            f"{corpus}: too few training documents to make train, dev and test parts. "
+            "Files with 'dev' or 'test' in their paths are not trained on."
+        )
     size = max(len(parts["train"]) // 10, 1)
     for split in missing:
         drawn = set(random.Random(0).sample(range(len(parts["train"])), size))

@@ -38,6 +38,7 @@ def test_a_corpus_in_arraus_format_trains_and_scores(shared, project, toy_encode
     assert main(["evaluate", weights, data, metrics, encoder]) == 0
     kinds = json.loads((tmp_path / "weights/network.json").read_text())["cluster_ranker"]["kinds"]
     assert {"expletive", "predicate"} <= set(kinds)
+    assert len(kinds) == len(set(kinds))
     scores = json.loads((tmp_path / "metrics.json").read_text())["corpus"]["exact"]
     assert {"conll", "non_referring"} <= set(scores)
 
