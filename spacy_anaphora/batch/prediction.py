@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 
 from ..annotation import from_doc
 from ..formats import jsonl, with_predictions
-from ..output.rewrite import resolve_edits, resolve_text
+from ..output.rewrite import resolve_edits
+from ..output.rewrite.edit import apply_edits
 from ..records import Document
 from .item import Item
 
@@ -25,7 +26,7 @@ def to_document(item: Item, doc: Doc) -> Document:
 def to_json(item: Item, doc: Doc, rewriting: dict[str, Any]) -> dict[str, Any]:
     """The project's JSONL, with what search and extraction need besides."""
     # Rewriting comes first, so that it sees the Doc as `--format text` does.
-    resolved, edits = resolve_text(doc, **rewriting), resolve_edits(doc, **rewriting)
+    edits = resolve_edits(doc, **rewriting)
     document = to_document(item, doc)
     data = {k: v for k, v in jsonl.to_json(document).items() if k not in document.extra}
     scores = {str(plural.entity.id): plural.scores for plural in doc._.plural_entities}
@@ -38,7 +39,7 @@ def to_json(item: Item, doc: Doc, rewriting: dict[str, Any]) -> dict[str, Any]:
         scored = zip(entity.mentions, entity.scores, strict=True)
         in_order = sorted(scored, key=lambda pair: (pair[0].start, pair[0].end))
         data["scores"][str(entity.id)] = [_rounded(score) for _, score in in_order]
-    data["resolved_text"] = resolved
+    data["resolved_text"] = apply_edits(doc.text, edits)
     data["edits"] = [
         {
             "old": [edit.old_start, edit.old_end],

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..corpus import read_corpus, write_corpus
 from ..formats.writing import FORMATS, choose_format
+from .arguments import probability, refuse_overwriting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     setting = parser.add_mutually_exclusive_group()
     setting.add_argument(
         "--threshold",
-        type=_probability,
+        type=probability,
         metavar="P",
         help="the least probability of a singleton (default: 0.5)",
     )
@@ -55,21 +56,11 @@ def run(args: argparse.Namespace) -> int:
     if args.high_recall:
         threshold = classifier.settings.high_recall_threshold
     documents = read_corpus(args.corpus)
-    output, inputs = Path(args.output), {args.trees, *(document.path for document in documents)}
-    if output.is_file() and any(map(output.samefile, filter(None, inputs))):
-        raise ValueError(f"{output} is part of the input; write to another file")
+    output = Path(args.output)
+    refuse_overwriting(output, {args.trees, *(document.path for document in documents)})
     scored = score_corpus(documents, find_trees(documents, args.trees, args.parser), classifier)
     enhanced = [add_singletons(document, candidates, threshold) for document, candidates in scored]
     write_corpus(enhanced, output, format)
     added = sum(len(d.entities) for d in enhanced) - sum(len(d.entities) for d in documents)
     print(f"{output}: documents {len(documents):,}, singletons added {added:,}", file=sys.stderr)
     return 0
-
-
-def _probability(text: str) -> float:
-    try:
-        if 0 <= float(text) <= 1:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"expected a number from 0 to 1, not {text!r}")

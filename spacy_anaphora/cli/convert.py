@@ -7,6 +7,7 @@ from pathlib import Path
 from ..corpus import read_corpus, write_corpus
 from ..formats import format_documents
 from ..formats.writing import FORMATS, choose_format
+from .arguments import refuse_overwriting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +30,6 @@ def run(args: argparse.Namespace) -> int:
     format = choose_format(args.output, args.format)
     documents = read_corpus(args.input)
     output = Path(args.output)
-    if output.is_file() and any(map(output.samefile, {document.path for document in documents})):
-        raise ValueError(f"{output} is part of the input; write to another file")
+    refuse_overwriting(output, {document.path for document in documents})
     write_corpus(documents, output, format)
     return 0

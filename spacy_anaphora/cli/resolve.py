@@ -1,12 +1,12 @@
 """`spacy-anaphora resolve`: find the entities of texts."""
 
 import argparse
-import math
 import re
 import sys
 from dataclasses import fields
 
 from ..batch.options import SUFFIXES, Options
+from .arguments import probability
 
 _REWRITING = ("descriptions", "first_second_person", "quotations", "min_confidence")
 
@@ -67,11 +67,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("model").add_argument
     add("--model", metavar="NAME_OR_PATH", help="a saved spaCy pipeline (default: blank English)")
-    add("--weights", metavar="NAME_OR_PATH", help="default, fast, or a folder of trained weights")
+    add("--weights", metavar="NAME_OR_PATH", help="default, or a folder of trained weights")
     add("--encoder", metavar="FOLDER", help="the pretrained encoder, for use offline")
     add(
         "--threshold",
-        type=_probability,
+        type=probability,
         metavar="P",
         help="the least probability of a link (default: the model's own)",
     )
@@ -82,7 +82,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--quotations", action="store_true", help="also rewrite inside quotation marks")
     add(
         "--min-confidence",
-        type=_probability,
+        type=probability,
         metavar="P",
         help="the least score of a link that a replacement rests on",
     )
@@ -108,16 +108,6 @@ def run(args: argparse.Namespace) -> int:
     return run_batch(
         Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
     )
-
-
-def _probability(value: str) -> float:
-    try:
-        number = float(value)
-    except ValueError:
-        number = math.nan
-    if not 0 <= number <= 1:
-        raise argparse.ArgumentTypeError(f"{value!r} is not a number from 0 to 1")
-    return number
 
 
 def _encoding(name: str) -> str:

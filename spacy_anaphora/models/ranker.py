@@ -22,6 +22,11 @@ ENTITY_TYPES = (
 )
 
 
+def group_odds(class_scores: Tensor) -> Tensor:
+    """The log odds that a mention forms a group, given that it is new."""
+    return class_scores[:, NEW_GROUP] - class_scores[:, NEW_ENTITY]
+
+
 @dataclass
 class Pairs:
     """All that does not depend on earlier decisions. Indices count the mentions in view."""

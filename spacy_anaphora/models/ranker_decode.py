@@ -17,7 +17,15 @@ from .calibration import Calibration
 from .detector import Bounds
 from .features import NAME, mention_facts
 from .layers import IMPOSSIBLE, rescale
-from .ranker import ENTITY_TYPES, NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING, ClusterRanker
+from .ranker import (
+    ENTITY_TYPES,
+    NEW_ENTITY,
+    NEW_GROUP,
+    NO_MENTION,
+    NON_REFERRING,
+    ClusterRanker,
+    group_odds,
+)
 from .rival_anaphors import losing_rivals
 from .text import Text
 
@@ -64,9 +72,8 @@ def rank_clusters(
     vectors, heads, _ = ranker.mentions(words, starts, ends)
     facts = mention_facts(text, starts, ends, heads)
     classes = ranker.class_scores(vectors, detector_logits)
-    group_odds = (classes[:, NEW_GROUP] - classes[:, NEW_ENTITY]).tolist()
     roles = list(roles)
-    for i in losing_rivals(text, spans, detector_logits.tolist(), group_odds):
+    for i in losing_rivals(text, spans, detector_logits.tolist(), group_odds(classes).tolist()):
         if roles[i] == Role.FREE:
             roles[i] = Role.NOT_REFERRING
     classes = _allowed(classes, roles, calibration)

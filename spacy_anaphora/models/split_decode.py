@@ -10,7 +10,7 @@ from .calibration import Calibration
 from .detector import Bounds
 from .features import mention_facts
 from .layers import IMPOSSIBLE, rescale
-from .ranker import NEW_ENTITY, NEW_GROUP, ClusterRanker
+from .ranker import ClusterRanker, group_odds
 from .split import SplitScorer
 from .text import Text
 
@@ -26,12 +26,6 @@ class FoundGroup:
     members: dict[int, float]
     # Log odds: of a group by the ranker, of one by the split scorer, and that the mention is new.
     evidence: tuple[float, float, float]
-
-
-def group_odds(ranker: ClusterRanker, vectors: Tensor) -> Tensor:
-    """The log odds that a mention forms a group, given that it is new."""
-    scores: Tensor = ranker.classes(vectors)
-    return scores[:, NEW_GROUP] - scores[:, NEW_ENTITY]
 
 
 def first_mentions(entities: Sequence[int]) -> list[int]:
@@ -52,7 +46,7 @@ def find_groups(
     """The best set of members for each first mention that the ranker thinks may be a group."""
     starts, ends = torch.tensor(spans, device=words.device).T
     vectors, heads, _ = ranker.mentions(words, starts, ends)
-    odds = group_odds(ranker, vectors).tolist()
+    odds = group_odds(ranker.classes(vectors)).tolist()
     anaphors = [i for i in first_mentions(entities) if odds[i] > _LEAST_GROUP_ODDS]
     if not anaphors:
         return []

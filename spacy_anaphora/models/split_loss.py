@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from .detector import Bounds
 from .features import HEARER, PLURAL, SPEAKER_GROUP, mention_facts
 from .layers import marginal_loss
-from .ranker import ClusterRanker
+from .ranker import ClusterRanker, group_odds
 from .split import SplitScorer, is_member
-from .split_decode import first_mentions, group_odds
+from .split_decode import first_mentions
 from .text import Text
 
 _HARDEST_NEGATIVES = 6
@@ -37,7 +37,7 @@ def split_loss(
         vectors, heads, _ = ranker.mentions(words, starts, ends)
     facts = mention_facts(text, starts, ends, heads)
     with torch.no_grad():
-        odds = group_odds(ranker, vectors).tolist()
+        odds = group_odds(ranker.classes(vectors)).tolist()
     forms = facts.form.tolist()
     excluded = masked | {entities[i] for i in groups}
     others = [i for i in first_mentions(entities) if entities[i] not in excluded]

@@ -117,7 +117,7 @@ class Mentions:
             parts = [
                 self._at[b] for b in conjuncts(self._analysis.reading.text.words, bounds, ends)
             ]
-            members = {member: score for _, member, score in parts if member is not entity}
+            members = dict.fromkeys(member for _, member, _ in parts if member is not entity)
             if len(members) >= 2:
                 done.add(entity.id)
                 # The phrase shows who is in the group; the doubt is whether it is taken up again.

@@ -40,3 +40,13 @@ class Edit:
             edit = edits[i - 1]
             old_end = edit.old_end + max(0, end - edit.new_end)
         return old_start, old_end
+
+
+def apply_edits(old: str, edits: list[Edit]) -> str:
+    """The rewritten text, from edits in text order."""
+    pieces = []
+    done = 0
+    for edit in edits:
+        pieces += [old[done : edit.old_start], edit.new_text]
+        done = edit.old_end
+    return "".join(pieces) + old[done:]

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ... import annotation  # noqa: F401  (registers the extensions)
 from .antecedents import Antecedents
-from .edit import Edit
+from .edit import Edit, apply_edits
 from .mentions import Mentions
 from .replacements import Change, pronoun_person, replace_description, replace_pronoun
 from .text import Text
@@ -44,13 +44,7 @@ def resolve_text(
         min_confidence=min_confidence,
         protect=protect,
     )
-    old = doc.text
-    pieces = []
-    done = 0
-    for edit in edits:
-        pieces += [old[done : edit.old_start], edit.new_text]
-        done = edit.old_end
-    return "".join(pieces) + old[done:]
+    return apply_edits(doc.text, edits)
 
 
 def resolve_edits(
