@@ -1,7 +1,8 @@
 """Importing this registers the architectures, scorers and readers that configs name."""
 
 from .models import architectures
+from .models.splice import architectures as splice_architectures
 from .pipeline import scorers
 from .training import readers
 
-__all__ = ["architectures", "readers", "scorers"]
+__all__ = ["architectures", "readers", "scorers", "splice_architectures"]

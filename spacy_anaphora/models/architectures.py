@@ -23,14 +23,14 @@ def build_encoder(name: str, rank: int, layers: int, window: int, context: int) 
 
 @registry.architectures("spacy_anaphora.BiaffineDetector.v1")
 def build_detector(encoder: Model, hidden: int, max_width: int) -> Model[Call, Any]:
-    return _head("BiaffineDetector.v1", encoder, hidden=hidden, max_width=max_width)
+    return head_model("BiaffineDetector.v1", encoder, hidden=hidden, max_width=max_width)
 
 
 @registry.architectures("spacy_anaphora.ClusterRanker.v1")
 def build_ranker(
     encoder: Model, hidden: int, candidates: int, history: bool, oracle_clusters: bool
 ) -> Model[Call, Any]:
-    return _head(
+    return head_model(
         "ClusterRanker.v1",
         encoder,
         hidden=hidden,
@@ -45,12 +45,12 @@ def build_ranker(
 def build_split_scorer(
     encoder: Model, hidden: int, candidates: int, max_members: int
 ) -> Model[Call, Any]:
-    return _head(
+    return head_model(
         "SplitScorer.v1", encoder, hidden=hidden, candidates=candidates, max_members=max_members
     )
 
 
-def _head(architecture: str, encoder: Model, **settings: Any) -> Model[Call, Any]:
+def head_model(architecture: str, encoder: Model, **settings: Any) -> Model[Call, Any]:
     settings = {"architecture": f"spacy_anaphora.{architecture}", **settings}
     return Model(
         architecture,

@@ -1,4 +1,7 @@
-"""Biaffine mention detection (Yu, Bohnet and Poesio 2020, arXiv 1907.12524)."""
+"""Biaffine mention detection (Yu, Bohnet and Poesio 2020, arXiv 1907.12524).
+
+Every detector has this one's four methods. Only it reads the scores that its `forward` returns.
+"""
 
 from collections.abc import Sequence
 
@@ -27,7 +30,7 @@ class BiaffineDetector(nn.Module):
         # Longer spans start out less likely, as they are.
         self.width_bias = nn.Parameter(-1.5 - 1.5 * torch.arange(1, max_width + 1).log())
 
-    def forward(self, vectors: Tensor) -> Tensor:
+    def forward(self, text: Text, vectors: Tensor) -> Tensor:
         """[words, width] -> logits [words, max_width]; cell (i, w) is words i to i + w."""
         chunks = []
         widths = torch.arange(self.max_width, device=vectors.device)
@@ -39,9 +42,6 @@ class BiaffineDetector(nn.Module):
             band = pairs.gather(1, lasts.clamp(max=len(ends) - 1)) + self.width_bias
             chunks.append(band.masked_fill(lasts >= len(ends), -30.0))
         return torch.cat(chunks)
-
-    def predict(self, text: Text, vectors: Tensor, threshold: float) -> dict[Bounds, float]:
-        return self.decode(text, self(vectors), threshold)
 
     def decode(
         self, text: Text, logits: Tensor, threshold: float, limit: int | None = None
@@ -75,16 +75,22 @@ class BiaffineDetector(nn.Module):
         cells = starts * self.max_width + widths.clamp(max=self.max_width - 1)
         return rows(logits.flatten(), cells) * (widths < self.max_width)
 
-    def loss(self, vectors: Tensor, spans: Sequence[Bounds], complete: bool) -> Tensor:
-        """Unless the annotation is `complete`, other spans are not negatives."""
-        logits = self(vectors)
-        targets = torch.zeros_like(logits)
+    def loss(
+        self, logits: Tensor, spans: Sequence[Bounds], negatives: Sequence[Bounds] | None
+    ) -> Tensor:
+        """Without a list of `negatives`, every other span is one."""
+        targets = self._marked(logits, spans)
+        weights = None if negatives is None else self._marked(logits, [*spans, *negatives])
+        return nn.functional.binary_cross_entropy_with_logits(
+            logits, targets, weights, reduction="sum"
+        )
+
+    def _marked(self, logits: Tensor, spans: Sequence[Bounds]) -> Tensor:
+        marks = torch.zeros_like(logits)
         for start, end in spans:
             if end - start <= self.max_width:
-                targets[start, end - start - 1] = 1
-        return nn.functional.binary_cross_entropy_with_logits(
-            logits, targets, None if complete else targets, reduction="sum"
-        )
+                marks[start, end - start - 1] = 1
+        return marks
 
 
 def text_order(bounds: Bounds) -> Bounds:

@@ -10,6 +10,7 @@ from .calibration import Calibration
 from .detector import BiaffineDetector
 from .encoder import WordEncoder
 from .ranker import ClusterRanker
+from .splice import heads as splice
 from .split import SplitScorer
 
 DETECTOR, RANKER, SPLIT = STAGES = ("mention_detector", "cluster_ranker", "split_antecedent")
@@ -18,6 +19,7 @@ HEADS: dict[str, type[nn.Module]] = {
     "spacy_anaphora.BiaffineDetector.v1": BiaffineDetector,
     "spacy_anaphora.ClusterRanker.v1": ClusterRanker,
     "spacy_anaphora.SplitScorer.v1": SplitScorer,
+    **splice.HEADS,
 }
 
 

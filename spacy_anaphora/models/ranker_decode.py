@@ -9,6 +9,7 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import singledispatch
 
 import torch
 from torch import Tensor
@@ -55,6 +56,7 @@ class Decision:
     probability: float = 0.0
 
 
+@singledispatch
 @torch.no_grad()
 def rank_clusters(
     ranker: ClusterRanker,

@@ -1,6 +1,7 @@
 """The cluster ranker's loss over one document, in one batched computation."""
 
 from dataclasses import dataclass
+from functools import singledispatch
 
 import torch
 from torch import Tensor, nn
@@ -30,6 +31,7 @@ class Target:
     added: bool = False
 
 
+@singledispatch
 def ranker_loss(
     ranker: ClusterRanker, text: Text, words: Tensor, targets: list[Target], detector_logits: Tensor
 ) -> Tensor:

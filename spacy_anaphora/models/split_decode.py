@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import singledispatch
 
 import torch
 from torch import Tensor
@@ -32,6 +33,7 @@ def first_mentions(entities: Sequence[int]) -> list[int]:
     return sorted({entity: i for i, entity in reversed(list(enumerate(entities)))}.values())
 
 
+@singledispatch
 @torch.no_grad()
 def find_groups(
     scorer: SplitScorer,
@@ -42,12 +44,17 @@ def find_groups(
     entities: list[int],
     mention_scores: Sequence[float],
     calibration: Calibration,
+    anaphors: Sequence[int] | None = None,
 ) -> list[FoundGroup]:
-    """The best set of members for each first mention that the ranker thinks may be a group."""
+    """The best set of members for each of the `anaphors`, which are indices among the spans.
+
+    By default they are the first mentions that the ranker thinks may be groups.
+    """
     starts, ends = torch.tensor(spans, device=words.device).T
     vectors, heads, _ = ranker.mentions(words, starts, ends)
     odds = group_odds(ranker.classes(vectors)).tolist()
-    anaphors = [i for i in first_mentions(entities) if odds[i] > _LEAST_GROUP_ODDS]
+    if anaphors is None:
+        anaphors = [i for i in first_mentions(entities) if odds[i] > _LEAST_GROUP_ODDS]
     if not anaphors:
         return []
     facts = mention_facts(text, starts, ends, heads)
@@ -55,7 +62,7 @@ def find_groups(
     *weights, offset = calibration.plural
     found = []
     for first in range(0, len(anaphors), _BATCH_ANAPHORS):
-        batch = anaphors[first : first + _BATCH_ANAPHORS]
+        batch = list(anaphors[first : first + _BATCH_ANAPHORS])
         scores = scorer(vectors, facts, entities, batch)
         for row, anaphor in enumerate(batch):
             set_scores = scores.set_scores[row]

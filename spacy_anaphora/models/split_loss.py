@@ -1,6 +1,7 @@
 """The split-antecedent scorer's loss over one document."""
 
 from collections.abc import Mapping, Sequence
+from functools import singledispatch
 
 import torch
 from torch import Tensor, nn
@@ -15,8 +16,11 @@ from .text import Text
 
 _HARDEST_NEGATIVES = 6
 _EXTRA_POSITIVES = 2
+# Groups are so rare that the other losses would drown theirs.
+_WEIGHT = 3.0
 
 
+@singledispatch
 def split_loss(
     scorer: SplitScorer,
     ranker: ClusterRanker,
@@ -73,4 +77,5 @@ def split_loss(
     right = torch.cat([~positive[:, None], right & positive[:, None]], 1)
     usable = decided & right.any(1) & (~positive | ((scores.entities >= 0).sum(1) >= 2))
     as_set = marginal_loss(nn.functional.pad(scores.set_scores, (1, 0)), right)
-    return as_set[usable].sum() + (alone * torch.where(decided, 0.5, 0.2))[positive].sum()
+    alone = alone * torch.where(decided, 0.5, 0.2)
+    return _WEIGHT * (as_set[usable].sum() + alone[positive].sum())

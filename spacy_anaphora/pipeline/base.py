@@ -17,16 +17,13 @@ from thinc.api import Model, Optimizer
 from ..annotation.extensions import register_common_names, register_own_names
 from ..annotation.view import forget_view
 from ..models import storage
-from ..models.network import SPLIT, STAGES, Network
+from ..models.network import STAGES, Network
 from ..models.shared import SharedNetwork
 from .analysis import Analysis
 from .gold import is_annotated, read_gold
 from .lessons import Lesson
 from .reading import read
 from .weights import find_weights, head_settings
-
-# Groups are so rare that the other losses would drown theirs.
-_SPLIT_LOSS_WEIGHT = 3.0
 
 
 class AnaphoraPipe(TrainablePipe):
@@ -137,7 +134,7 @@ class AnaphoraPipe(TrainablePipe):
             for stage in stages:
                 with trainer.learning(stage, drop):
                     loss, backprop = self.model.begin_update((network, partial(lesson.loss, stage)))
-                backprop(_SPLIT_LOSS_WEIGHT if stage == SPLIT else 1.0)
+                backprop(1.0)
                 losses[self.name] += loss.item()
         if sgd is not None:
             self.finish_update(sgd)

@@ -35,8 +35,10 @@ class Lesson:
         gold = self.gold
         # Partial annotation has boundaries of its own, but for these short spans.
         referring = gold.mentions if gold.complete else gold.groups
-        return network.head(DETECTOR).loss(
-            self.vectors, [*referring, *gold.non_referring], gold.complete
+        detector = network.head(DETECTOR)
+        spans = [*referring, *gold.non_referring]
+        return detector.loss(
+            detector(self.text, self.vectors), spans, None if gold.complete else []
         )
 
     def _ranking(self, network: Network) -> Tensor:
@@ -97,14 +99,14 @@ class Lesson:
     def _candidates(self, network: Network) -> tuple[list[Bounds], set[Bounds], Tensor]:
         """The detected and the gold spans, the detected ones alone, and the logits of all."""
         detector = network.head(DETECTOR)
-        logits = detector(self.vectors)
+        logits = detector(self.text, self.vectors)
         limit = int(_CANDIDATES_PER_WORD * len(self.text)) + 4
         detected = set(detector.decode(self.text, logits, _CANDIDATE_THRESHOLD, limit))
         listed = {*self.gold.mentions, *self.gold.non_referring}
         if not self.gold.complete:
             detected = {b for b in detected if not any(self._is_variant(b, own) for own in listed)}
         spans = sorted(detected | listed, key=text_order)
-        return spans, detected, detector.logits_of(logits, spans) if spans else logits[:0, 0]
+        return spans, detected, detector.logits_of(logits, spans) if spans else torch.zeros(0)
 
     def _is_variant(self, span: Bounds, listed: Bounds) -> bool:
         """Whether a span is likely a listed mention with other boundaries, and so no negative."""

@@ -23,7 +23,8 @@ def detect_mentions(analysis: Analysis, network: Network, threshold: float | Non
         threshold = network.calibration.candidate_threshold
     found = {}
     if reading.tokens:
-        found = network.head(DETECTOR).predict(reading.text, analysis.vectors, threshold)
+        detector = network.head(DETECTOR)
+        found = detector.decode(reading.text, detector(reading.text, analysis.vectors), threshold)
     # What later stages made of the old candidates is out of date.
     remove_predictions(doc, *STAGES)
     scores = [round(probability, 3) for probability in found.values()]

@@ -83,9 +83,16 @@ class Mentions:
                     self._at.setdefault(bounds, (span, entity, score))
         self._spans = sorted(self._at, key=text_order)
 
-    def find_groups(self, network: Network) -> list[FoundGroup]:
+    def find_groups(
+        self, network: Network, anaphors: Iterable[Span] | None = None
+    ) -> list[FoundGroup]:
+        """Of the given `anaphors`, those that are no mentions get no group."""
         if len(self._entities) < 3 or not self._spans:
             return []
+        chosen = None
+        if anaphors is not None:
+            wanted = set(map(self._analysis.reading.bounds, anaphors))
+            chosen = [i for i, bounds in enumerate(self._spans) if bounds in wanted]
         return find_groups(
             network.head(SPLIT),
             network.head(RANKER),
@@ -95,6 +102,7 @@ class Mentions:
             [self._at[bounds][1].id for bounds in self._spans],
             [self._at[bounds][2] for bounds in self._spans],
             network.calibration,
+            chosen,
         )
 
     def plural(self, group: FoundGroup) -> PluralEntity:

@@ -1,0 +1,1 @@
+"""The registered architectures of these heads."""

@@ -1,0 +1,5 @@
+"""The module of each architecture."""
+
+from torch import nn
+
+HEADS: dict[str, type[nn.Module]] = {}
