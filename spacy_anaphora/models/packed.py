@@ -1,0 +1,69 @@
+"""A transformer layer over several windows laid end to end, for training.
+
+On a CPU, padding costs as much as text, and one wide product is much faster than several narrow.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import torch
+from torch import Tensor, nn
+
+from .adapters import AdaptedLinear
+
+_DROPOUT_LEVELS = 256
+# Autocast would convert the frozen weights anew for every product.
+_converted: WeakKeyDictionary[nn.Module, tuple[Tensor, Tensor]] = WeakKeyDictionary()
+
+
+def run_packed(layer: Any, hidden: Tensor, lengths: Sequence[int], dtype: torch.dtype) -> Tensor:
+    """[pieces, width] -> the same. A piece attends only to its own window. Products use `dtype`."""
+    attention = layer.attention.self
+    inputs = hidden.to(dtype)
+    queries, keys, values = (
+        _linear(projection, inputs).view(len(inputs), attention.num_attention_heads, -1)
+        for projection in (attention.query, attention.key, attention.value)
+    )
+    windows = zip(*(part.split(list(lengths)) for part in (queries, keys, values)), strict=True)
+    attended = torch.cat([_attend(*window) for window in windows])
+    hidden = _add_and_norm(layer.attention.output, attended, hidden)
+    widened = _linear(layer.intermediate.dense, hidden.to(dtype))
+    return _add_and_norm(layer.output, layer.intermediate.intermediate_act_fn(widened), hidden)
+
+
+def _attend(*parts: Tensor) -> Tensor:
+    queries, keys, values = (part.transpose(0, 1)[None] for part in parts)
+    if queries.is_cpu and queries.dtype == torch.bfloat16:
+        # The fused kernel's backward pass is several times slower than these products.
+        attended = (queries * queries.shape[-1] ** -0.5 @ keys.mT).softmax(-1) @ values
+    else:
+        attended = nn.functional.scaled_dot_product_attention(queries, keys, values)
+    return attended[0].transpose(0, 1).flatten(1)
+
+
+def _add_and_norm(block: Any, inputs: Tensor, residual: Tensor) -> Tensor:
+    outputs = _linear(block.dense, inputs)
+    if block.training and block.dropout.p:
+        outputs = outputs * _dropout_mask(outputs, block.dropout.p)
+    normed: Tensor = block.LayerNorm(residual + outputs)
+    return normed
+
+
+def _dropout_mask(like: Tensor, rate: float) -> Tensor:
+    """From random bytes, eight to a draw: drawing numbers is most of the cost of dropout."""
+    draws = torch.empty(-(-like.numel() // 8), dtype=torch.int64, device=like.device)
+    levels = draws.random_(-(2**63), None).view(torch.uint8)[: like.numel()].view_as(like)
+    dropped = round(rate * _DROPOUT_LEVELS)
+    return (levels >= dropped).to(like.dtype) * (_DROPOUT_LEVELS / (_DROPOUT_LEVELS - dropped))
+
+
+def _linear(module: Any, inputs: Tensor) -> Tensor:
+    kept = _converted.get(module)
+    if kept is None or (kept[0].dtype, kept[0].device) != (inputs.dtype, inputs.device):
+        kept = _converted[module] = module.weight.to(inputs), module.bias.to(inputs)
+    outputs = nn.functional.linear(inputs, *kept)
+    if isinstance(module, AdaptedLinear):
+        low = 2 * nn.functional.linear(inputs, module.adapter_down.to(inputs))
+        outputs.addmm_(low, module.adapter_up.to(inputs).T)
+    return outputs
