@@ -25,6 +25,8 @@ class Gold:
     # Each split anaphor's members, and the entities that may or may not be groups.
     groups: dict[Bounds, frozenset[int]] = field(default_factory=dict)
     unsure: frozenset[int] = frozenset()
+    # The members of each group, whether split or named by one phrase.
+    members: dict[int, frozenset[int]] = field(default_factory=dict)
 
 
 def is_annotated(example: Example) -> bool:
@@ -56,8 +58,11 @@ def read_gold(example: Example, reading: Reading) -> Gold:
     numbers = {entity.id: number for number, entity in enumerate(document.entities)}
     gold.unsure = frozenset(numbers[g.entity] for g in document.groups if g.kind == "unsure")
     for group in document.groups:
+        members = frozenset(numbers[member] for member in group.members)
+        if group.kind != "unsure":
+            gold.members[numbers[group.entity]] = members
         if group.kind == "split" and (own := bounds(group.anaphor.start, group.anaphor.end)):
-            gold.groups[own] = frozenset(numbers[member] for member in group.members)
+            gold.groups[own] = members
     for number, entity in enumerate(document.entities):
         for mention in entity.mentions:
             own = bounds(mention.start, mention.end)

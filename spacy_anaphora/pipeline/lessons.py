@@ -11,7 +11,8 @@ from ..models.network import DETECTOR, RANKER, SPLIT, Network
 from ..models.ranker import NO_MENTION, NON_REFERRING
 from ..models.ranker_decode import Role, rank_clusters
 from ..models.ranker_loss import UNKNOWN, Target, ranker_loss
-from ..models.split_loss import split_loss
+from ..models.split import SplitScorer
+from ..models.split_loss import member_loss, split_loss
 from ..models.text import Text
 from .gold import Gold
 
@@ -37,9 +38,18 @@ class Lesson:
         referring = gold.mentions if gold.complete else gold.groups
         detector = network.head(DETECTOR)
         spans = [*referring, *gold.non_referring]
-        return detector.loss(
-            detector(self.text, self.vectors), spans, None if gold.complete else []
-        )
+        negatives = None if gold.complete else self._cut_short()
+        return detector.loss(detector(self.text, self.vectors), spans, negatives)
+
+    def _cut_short(self) -> list[Bounds]:
+        """The beginnings of anaphors, such as "the two" of "the two men", are no mentions."""
+        return [
+            (start, end)
+            for start, whole in self.gold.groups
+            for end in range(start + 1, whole)
+            if (start, end) not in self.gold.mentions
+            and self._is_variant((start, end), (start, whole))
+        ]
 
     def _ranking(self, network: Network) -> Tensor:
         network.add_kinds(list(self.gold.non_referring.values()))
@@ -67,17 +77,14 @@ class Lesson:
         unlisted = {} if gold.complete else self._unlisted_entities(network)
         entities |= unlisted
         spans = sorted(entities, key=text_order)
-        return split_loss(
-            network.head(SPLIT),
-            network.head(RANKER),
-            self.text,
-            self.vectors,
-            spans,
-            [entities[bounds] for bounds in spans],
-            {i: gold.groups[bounds] for i, bounds in enumerate(spans) if bounds in gold.groups},
-            gold.unsure | set(unlisted.values()),
-            self.joint,
-        )
+        scorer, owners = network.head(SPLIT), [entities[bounds] for bounds in spans]
+        mentions = network.head(RANKER), self.text, self.vectors, spans, owners
+        groups = {i: gold.groups[bounds] for i, bounds in enumerate(spans) if bounds in gold.groups}
+        masked = gold.unsure | set(unlisted.values())
+        loss = split_loss(scorer, *mentions, groups, masked, self.joint)
+        if isinstance(scorer, SplitScorer):
+            loss = loss + member_loss(scorer, *mentions, gold.members, self.joint)
+        return loss
 
     def _unlisted_entities(self, network: Network) -> dict[Bounds, int]:
         """The model's own entities where partial annotation is silent: they are no members."""
@@ -104,7 +111,14 @@ class Lesson:
         detected = set(detector.decode(self.text, logits, _CANDIDATE_THRESHOLD, limit))
         listed = {*self.gold.mentions, *self.gold.non_referring}
         if not self.gold.complete:
-            detected = {b for b in detected if not any(self._is_variant(b, own) for own in listed)}
+            ends: dict[int, list[int]] = {}
+            for start, end in listed:
+                ends.setdefault(start, []).append(end)
+            detected = {
+                span
+                for span in detected
+                if not any(self._is_variant(span, (span[0], end)) for end in ends.get(span[0], ()))
+            }
         spans = sorted(detected | listed, key=text_order)
         return spans, detected, detector.logits_of(logits, spans) if spans else torch.zeros(0)
 

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -91,9 +92,9 @@ def _lay_out_gum(clone: Path, target: Path, wanted: set[str]) -> None:
                     _place(clone / folder / f"{document[1]}{suffix}", target / name)
 
 
-def _lay_out_novels(clone: Path, target: Path, wanted: set[str]) -> None:
+def _lay_out_folder(folder: str, clone: Path, target: Path, wanted: set[str]) -> None:
     for name in wanted:
-        _place(clone / "original" / name, target / name)
+        _place(clone / folder / name, target / name)
 
 
 def _lay_out_web(clone: Path, target: Path, wanted: set[str]) -> None:
@@ -116,6 +117,7 @@ def _lay_out_web(clone: Path, target: Path, wanted: set[str]) -> None:
 
 _LAYOUTS: dict[str, Callable[[Path, Path, set[str]], None]] = {
     "gum": _lay_out_gum,
-    "text/novels": _lay_out_novels,
+    "litbank": partial(_lay_out_folder, "coref/conll"),
+    "text/novels": partial(_lay_out_folder, "original"),
     "text/web": _lay_out_web,
 }

@@ -1,11 +1,14 @@
 """Convert corpora into the folder that training, calibration and scoring read."""
 
+import json
 import random
 import re
 from pathlib import Path
 
 from ..corpus import read_corpus, write_corpus
 from ..records import Document
+from .derived import with_derived_groups
+from .litbank import read_litbank
 from .plurals import convert_plurals
 
 _SPLITS = {"train": "train(ing)?", "dev": "dev(elopment)?", "test": "test"}
@@ -15,6 +18,10 @@ _PLURALS = {
     "pronouns": ("pronouns-train", None),
     "real_positive": ("real-train", True),
     "real_negative": ("real-train", False),
+    "sections": ("sections-train", None),
+    "articles": ("articles-train", None),
+    "biographies": ("biographies-train", None),
+    "biographies_dev": ("biographies-dev", None),
     "passages_dev": ("passages-dev", None),
     "real_dev": ("real-dev", None),
     "real_test": ("real-test", None),
@@ -23,11 +30,26 @@ _PLURALS = {
 
 def prepare_public(corpora: Path, plurals: Path, output: Path) -> None:
     for split in _SPLITS:
-        write_corpus(read_corpus(corpora / "gum" / "dep" / split), output / f"{split}.spacy")
+        documents = read_corpus(corpora / "gum" / "dep" / split)
+        if split == "train":
+            documents = [with_derived_groups(document) for document in documents]
+        write_corpus(documents, output / f"{split}.spacy")
+    if (corpora / "litbank").is_dir():
+        labels = plurals / "litbank-groups.jsonl"
+        documents = read_litbank(corpora / "litbank", labels, held_out_sources(plurals))
+        write_corpus(documents, output / "litbank.jsonl")
     for name, (prefix, with_splits) in _PLURALS.items():
-        if labels := sorted(plurals.glob(f"{prefix}*.jsonl")):
+        if files := sorted(plurals.glob(f"{prefix}*.jsonl")):
             target = output / f"{name}.jsonl"
-            convert_plurals(labels, corpora / "text", target, with_splits=with_splits)
+            convert_plurals(files, corpora / "text", target, with_splits=with_splits)
+
+
+def held_out_sources(plurals: Path) -> set[str]:
+    """The novels, by their files' stems, and the posts that are in the real dev and test sets."""
+    paths = [*plurals.glob("real-dev*.jsonl"), *plurals.glob("real-test*.jsonl")]
+    lines = (line for path in paths for line in path.read_text(encoding="utf-8").splitlines())
+    passages = [passage for passage in map(json.loads, lines) if "source" in passage]
+    return {passage.get("post") or Path(passage["source"]).stem for passage in passages}
 
 
 def prepare_own(corpus: Path, output: Path) -> None:
@@ -35,7 +57,7 @@ def prepare_own(corpus: Path, output: Path) -> None:
     for split, documents in split_corpus(read_corpus(corpus), corpus).items():
         print(f"{split}: {len(documents)} documents")
         write_corpus(documents, output / f"{split}.spacy")
-    for name in _PLURALS:
+    for name in (*_PLURALS, "litbank"):
         (output / f"{name}.jsonl").unlink(missing_ok=True)
 
 

@@ -3,6 +3,8 @@
 import ctypes
 import hashlib
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,11 @@ def train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
     # Gradients through masked softmaxes underflow, and denormal numbers are slow.
     torch.set_flush_denormal(True)
     spacy.prefer_gpu()
+    with _onednn_products():
+        _train(config_path, output, overrides)
+
+
+def _train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
     nlp = init_nlp(util.load_config(config_path, overrides=overrides))
     config = nlp.config.interpolate()
     settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
@@ -87,6 +94,17 @@ def shared_network(nlp: Language) -> SharedNetwork:
     if len(shared) != 1:
         raise ValueError("The pipeline needs anaphora pipes that all have the same weights.")
     return shared.pop()
+
+
+@contextmanager
+def _onednn_products() -> Iterator[None]:
+    """Hand float32 products to oneDNN where it has bfloat16: twice as fast as MKL on AMD."""
+    before = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("medium")
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(before)
 
 
 def _keep_freed_memory() -> None:
