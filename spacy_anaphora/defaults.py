@@ -41,6 +41,7 @@ def default_config(factory: str) -> dict[str, Any]:
         "weights": "default",
         "encoder": None,
         "threshold": None,
+        "precision": "auto",
         "model": default_model(factory),
         "scorer": {"@scorers": f"spacy_anaphora.{factory}_scorer.v1"},
     }

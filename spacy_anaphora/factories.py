@@ -24,11 +24,19 @@ def make_mention_detector(
     encoder: str | None,
     threshold: float | None,
     scorer: Callable | None,
+    precision: str = "auto",
 ) -> Any:
     from .pipeline.mention_detector import MentionDetector
 
     return MentionDetector(
-        nlp, name, model, weights=weights, encoder=encoder, threshold=threshold, scorer=scorer
+        nlp,
+        name,
+        model,
+        weights=weights,
+        encoder=encoder,
+        threshold=threshold,
+        scorer=scorer,
+        precision=precision,
     )
 
 
@@ -46,11 +54,19 @@ def make_cluster_ranker(
     encoder: str | None,
     threshold: float | None,
     scorer: Callable | None,
+    precision: str = "auto",
 ) -> Any:
     from .pipeline.cluster_ranker import ClusterRanker
 
     return ClusterRanker(
-        nlp, name, model, weights=weights, encoder=encoder, threshold=threshold, scorer=scorer
+        nlp,
+        name,
+        model,
+        weights=weights,
+        encoder=encoder,
+        threshold=threshold,
+        scorer=scorer,
+        precision=precision,
     )
 
 
@@ -68,9 +84,17 @@ def make_split_antecedent(
     encoder: str | None,
     threshold: float | None,
     scorer: Callable | None,
+    precision: str = "auto",
 ) -> Any:
     from .pipeline.split_antecedent import SplitAntecedent
 
     return SplitAntecedent(
-        nlp, name, model, weights=weights, encoder=encoder, threshold=threshold, scorer=scorer
+        nlp,
+        name,
+        model,
+        weights=weights,
+        encoder=encoder,
+        threshold=threshold,
+        scorer=scorer,
+        precision=precision,
     )

@@ -3,23 +3,28 @@
 import torch
 from torch import Tensor, nn
 
+_SCALE = 2
 
-class AdaptedLinear(nn.Module):
+
+class Adapter(nn.Module):
+    def __init__(self, inputs: int, outputs: int, rank: int) -> None:
+        super().__init__()
+        bound = inputs**-0.5
+        self.adapter_down = nn.Parameter(torch.empty(rank, inputs).uniform_(-bound, bound))
+        self.adapter_up = nn.Parameter(torch.zeros(outputs, rank))
+
+
+class AdaptedLinear(Adapter):
     """A frozen linear layer plus `up @ down`. The frozen tensors keep their names."""
 
     def __init__(self, base: nn.Linear, rank: int) -> None:
-        super().__init__()
+        super().__init__(base.in_features, base.out_features, rank)
         self.weight, self.bias = base.weight, base.bias
-        bound = base.in_features**-0.5
-        self.adapter_down = nn.Parameter(
-            torch.empty(rank, base.in_features).uniform_(-bound, bound)
-        )
-        self.adapter_up = nn.Parameter(torch.zeros(base.out_features, rank))
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.reshape(-1, inputs.shape[-1])
         outputs = nn.functional.linear(rows, self.weight, self.bias)
-        low = 2 * nn.functional.linear(rows, self.adapter_down)
+        low = _SCALE * nn.functional.linear(rows, self.adapter_down)
         # In place: the output is wide, and a second copy of it costs more than the product.
         outputs.addmm_(low, self.adapter_up.T.to(outputs.dtype))
         return outputs.view(*inputs.shape[:-1], -1)
@@ -36,3 +41,12 @@ def add_adapters(module: nn.Module, rank: int) -> None:
 
 def is_adapter(parameter_name: str) -> bool:
     return ".adapter_" in parameter_name
+
+
+def merged(name: str, base: Tensor, adapters: dict[str, Tensor]) -> Tensor:
+    """The pretrained tensor `name`, plus its adapter if it has one."""
+    layer = name.removesuffix(".weight")
+    if f"{layer}.adapter_up" not in adapters:
+        return base
+    up, down = adapters[f"{layer}.adapter_up"], adapters[f"{layer}.adapter_down"]
+    return torch.addmm(base, up, down, alpha=_SCALE)

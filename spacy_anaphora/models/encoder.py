@@ -1,22 +1,30 @@
 """One vector a word, from a pretrained transformer with adapters on its top layers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from .adapters import add_adapters
-from .pretrained import checksum, load_pretrained
+from .lazy_transformer import LazyTransformer
+from .packed import run_packed
+from .precision import choose_precision
+from .reduced_transformer import ReducedTransformer, can_reduce
 from .text import Text
-from .windows import Window, make_windows
+from .windows import Window, batches, make_windows
 
 _MAX_WORD_CHARACTERS = 200
 _MAX_WORD_PIECES = 12
 _MAX_REMEMBERED_WORDS = 50_000
 _MAX_CACHED_VALUES = 2**31
-_BATCH_PIECES = 1024
+_TRAINING_BATCH_PIECES = 2048
+# Ordinary words and marks, whose activations show int8 which inputs run large.
+_SAMPLE = """Maria Okafor opened the shop in 1998 , and her brother joined it two years later .
+" We never thought it would last , " she said . " Did you ? " He laughed ; they had n't . The
+study ( see Table 2 ) found that 45 % of small firms in the United States fail , because their
+owners can not borrow . First , heat the oil : then add the onions and stir them until soft ! I
+mean , yeah , that is what my old dog does when there is rain on the well - known river ."""
 
 
 class WordEncoder(nn.Module):
@@ -24,29 +32,76 @@ class WordEncoder(nn.Module):
 
     def __init__(self, source: str, *, rank: int, layers: int, window: int, context: int) -> None:
         super().__init__()
-        self.transformer, self.tokenizer = load_pretrained(source)
-        self.checksum = checksum(self.transformer)
+        self.transformer = LazyTransformer(source, rank=rank, layers=layers)
+        self.tokenizer, self.checksum = self.transformer.tokenizer, self.transformer.checksum
         config = self.transformer.config
         self.width: int = config.hidden_size
         self.depth: int = config.num_hidden_layers
-        self.frozen_depth = max(self.depth - layers, 0)
+        self.frozen_depth = self.transformer.frozen_depth
         # Two special pieces, and two positions that RoBERTa keeps back.
         self.window = min(window, config.max_position_embeddings - 4)
         self.context = min(context, self.window // 4)
-        add_adapters(self.transformer.encoder.layer[self.frozen_depth :], rank)
         self._pieces: dict[str, list[int]] = {}
         self._cached: dict[tuple[int, tuple[int, ...]], Tensor] = {}
         self._cached_values = 0
+        self._reduced: dict[str, ReducedTransformer] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """oneDNN's layouts cannot be pickled, and another processor needs others."""
+        return {**vars(self), "_reduced": {}}
 
     def forward(self, text: Text) -> Tensor:
         """Read one window at a time, so that no result depends on the rest of a batch."""
         vectors = torch.empty(len(text), self.width, device=self.transformer.device)
         done = 0
         for window in make_windows(text, self._split, self.window, self.context):
-            hidden = self._run_layers(self._embed(window), None, 0, self.depth)
+            hidden = self._embed(window)
+            for layer in self.transformer.encoder.layer:
+                hidden = layer(hidden, None)
             vectors[done : done + len(window.firsts)] = _pool(hidden[0], window)
             done += len(window.firsts)
         return vectors
+
+    @torch.no_grad()
+    def encode(self, texts: Sequence[Text], precision: str = "auto") -> list[Tensor]:
+        """For inference. No text's vectors depend on the other texts."""
+        device = self.transformer.device
+        reduced = self.prepare(precision)
+        if reduced is None:
+            return [self(text) for text in texts]
+        vectors = [torch.empty(len(text), self.width, device=device) for text in texts]
+        windows: list[Window] = []
+        targets: list[Tensor] = []
+        for text, own in zip(texts, vectors, strict=True):
+            if cut := make_windows(text, self._split, self.window, self.context):
+                windows += cut
+                targets += own.split([len(window.firsts) for window in cut])
+        for i, hidden in reduced([self._ids(w.pieces) for w in windows]):
+            targets[i].copy_(_pool(hidden, windows[i]))
+        return vectors
+
+    @torch.no_grad()
+    def prepare(self, precision: str) -> ReducedTransformer | None:
+        """Build what `precision` needs, once. None stands for the plain path, `forward`."""
+        transformer = self.transformer
+        precision = choose_precision(precision, transformer.device, self.width)
+        is_own_forward = type(self).forward is WordEncoder.forward
+        if precision == "fp32" or not is_own_forward or not can_reduce(vars(transformer.config)):
+            transformer.build()
+            return None
+        if precision not in self._reduced:
+            sample = [piece for word in _SAMPLE.split() for piece in self._split(" " + word)]
+            self._reduced[precision] = ReducedTransformer(
+                transformer.config.to_dict(),
+                transformer.merged_tensor,
+                precision,
+                self._ids(sample[: self.window]),
+            )
+        return self._reduced[precision]
+
+    def forget_reduced(self) -> None:
+        """Call before the adapters change, or after."""
+        self._reduced.clear()
 
     def encode_for_training(self, texts: Sequence[Text], *, learn: bool) -> list[Tensor]:
         """Keep what the frozen layers give, and without `learn` what all the layers give.
@@ -56,44 +111,52 @@ class WordEncoder(nn.Module):
         depth, context = (self.frozen_depth, 0) if learn else (self.depth, self.context)
         by_text = [make_windows(text, self._split, self.window, context) for text in texts]
         windows = [window for own in by_text for window in own]
-        pooled: dict[int, Tensor] = {}
-        device = self.transformer.device
-        for batch in _batches(windows):
-            with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device.type)):
-                self.eval()
-                rows = [self._frozen_output(window, depth) for window in batch]
-                hidden = nn.utils.rnn.pad_sequence(rows, batch_first=True).float()
-                lengths = torch.tensor([len(row) for row in rows], device=device)
-                mask = torch.arange(hidden.shape[1], device=device) < lengths[:, None]
-                self.train(learn)
-                hidden = self._run_layers(hidden, mask[:, None, None], depth, self.depth)
-            for window, row in zip(batch, hidden.unbind(), strict=True):
-                pooled[id(window)] = _pool(row.float(), window)
         self.eval()
-        return [torch.cat([pooled[id(window)] for window in own]) for own in by_text]
+        rows = self._frozen_outputs(windows, depth)
+        lengths = [len(row) for row in rows]
+        self.train(learn)
+        hidden = self._run_layers(torch.cat(rows).float(), lengths, depth, self.depth)
+        self.eval()
+        pooled = map(_pool, hidden.split(lengths), windows)
+        return [torch.cat([next(pooled) for _ in own]) for own in by_text]
 
     def forget_adapted_outputs(self) -> None:
         """Call after the adapters change."""
+        self.forget_reduced()
         for key in [key for key in self._cached if key[0] > self.frozen_depth]:
             self._cached_values -= self._cached.pop(key).numel()
 
-    def _frozen_output(self, window: Window, depth: int) -> Tensor:
-        hidden = self._cached.get((depth, window.pieces))
-        if hidden is None:
-            with torch.no_grad():
-                hidden = self._run_layers(self._embed(window), None, 0, depth)[0].half().cpu()
-            if self._cached_values < _MAX_CACHED_VALUES:
-                self._cached[depth, window.pieces] = hidden
-                self._cached_values += hidden.numel()
-        return hidden.to(self.transformer.device)
+    @torch.no_grad()
+    def _frozen_outputs(self, windows: list[Window], depth: int) -> list[Tensor]:
+        known = {
+            window.pieces: self._cached[depth, window.pieces]
+            for window in windows
+            if (depth, window.pieces) in self._cached
+        }
+        new = list({w.pieces: w for w in windows if w.pieces not in known}.values())
+        for numbers in batches([len(window.pieces) for window in new], _TRAINING_BATCH_PIECES):
+            rows = [self._embed(new[i])[0] for i in numbers]
+            lengths = [len(row) for row in rows]
+            hidden = self._run_layers(torch.cat(rows), lengths, 0, depth)
+            for i, row in zip(numbers, hidden.split(lengths), strict=True):
+                known[new[i].pieces] = half = row.half().cpu()
+                # Embeddings alone are quicker to compute again than they are worth keeping.
+                if depth and self._cached_values < _MAX_CACHED_VALUES:
+                    self._cached[depth, new[i].pieces] = half
+                    self._cached_values += half.numel()
+        return [known[window.pieces].to(self.transformer.device) for window in windows]
 
     def _embed(self, window: Window) -> Any:
-        ids = [self.tokenizer.cls_token_id, *window.pieces, self.tokenizer.sep_token_id]
-        return self.transformer.embeddings(torch.tensor([ids], device=self.transformer.device))
+        ids = torch.tensor([self._ids(window.pieces)], device=self.transformer.device)
+        return self.transformer.embeddings(ids)
 
-    def _run_layers(self, hidden: Tensor, mask: Tensor | None, start: int, end: int) -> Tensor:
+    def _ids(self, pieces: Sequence[int]) -> list[int]:
+        return [self.tokenizer.cls_token_id, *pieces, self.tokenizer.sep_token_id]
+
+    def _run_layers(self, hidden: Tensor, lengths: list[int], start: int, end: int) -> Tensor:
+        dtype = torch.bfloat16 if _has_bfloat16(hidden.device.type) else torch.float32
         for layer in self.transformer.encoder.layer[start:end]:
-            hidden = layer(hidden, mask)
+            hidden = run_packed(layer, hidden, lengths, dtype)
         return hidden
 
     def _split(self, word: str) -> list[int]:
@@ -115,19 +178,6 @@ class WordEncoder(nn.Module):
 def _pool(hidden: Tensor, window: Window) -> Tensor:
     pieces = hidden[1:]
     return (pieces[window.firsts] + pieces[window.lasts]) / 2
-
-
-def _batches(windows: list[Window]) -> Iterator[list[Window]]:
-    """Short windows go together with others of nearly their length; long ones go alone."""
-    batch: list[Window] = []
-    for window in sorted(windows, key=lambda window: len(window.pieces)):
-        padding = sum(len(window.pieces) - len(other.pieces) for other in batch)
-        if batch and (padding > 16 or len(window.pieces) * (len(batch) + 1) > _BATCH_PIECES):
-            yield batch
-            batch = []
-        batch.append(window)
-    if batch:
-        yield batch
 
 
 @cache

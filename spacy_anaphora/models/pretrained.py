@@ -1,14 +1,17 @@
 """Find and load a pretrained encoder, by name on the Hugging Face hub or from a folder."""
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub
+import safetensors.torch
 import torch
 import transformers
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 
+from ..files import atomic_path
 from .adapters import is_adapter
 
 WEIGHTS_FILE = "model.safetensors"
@@ -19,7 +22,7 @@ _FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
 
 def load_pretrained(source: str) -> tuple[Any, Any]:
     """The frozen transformer and its tokenizer."""
-    folder = _folder(source)
+    folder = find_folder(source)
     logging = transformers.utils.logging
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     # Loading would report the language-model head and the pooler, which we do not use.
@@ -34,29 +37,58 @@ def load_pretrained(source: str) -> tuple[Any, Any]:
         if bars:
             logging.enable_progress_bar()
     transformer = loaded.transformer
-    if transformer.config.model_type not in _FAMILIES:
-        raise ValueError(
-            f"The encoder {source!r} is of type {transformer.config.model_type!r}. "
-            f"Supported types: {', '.join(_FAMILIES)}."
-        )
+    _check_family(transformer.config, source)
     transformer.pooler = None
     return transformer.float().requires_grad_(False), loaded.tokenizer
 
 
-def base_tensors(transformer: torch.nn.Module) -> dict[str, torch.Tensor]:
+def load_config_and_tokenizer(folder: Path, source: str) -> tuple[Any, Any]:
+    config = transformers.AutoConfig.from_pretrained(folder)
+    _check_family(config, source)
+    return config, transformers.AutoTokenizer.from_pretrained(folder)
+
+
+def base_tensors(transformer: Any) -> dict[str, torch.Tensor]:
+    if hasattr(transformer, "base_tensors"):
+        return dict(transformer.base_tensors())
     parameters = transformer.named_parameters()
     return {name: value.detach().cpu() for name, value in parameters if not is_adapter(name)}
 
 
 def checksum(transformer: torch.nn.Module) -> str:
     """SHA-256 of the pretrained values, whichever file they came from."""
+    return sum_of(value for _, value in sorted(base_tensors(transformer).items()))
+
+
+def sum_of(tensors: Iterable[torch.Tensor]) -> str:
     digest = hashlib.sha256()
-    for _, value in sorted(base_tensors(transformer).items()):
+    for value in tensors:
         digest.update(value.contiguous().numpy().data)
     return digest.hexdigest()
 
 
-def _folder(source: str) -> Path:
+def write_encoder(
+    folder: Path, tensors: dict[str, torch.Tensor], config: Any, tokenizer: Any
+) -> None:
+    write_tensors(tensors, folder / WEIGHTS_FILE)
+    config.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+
+
+def write_tensors(tensors: dict[str, torch.Tensor], path: Path) -> None:
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(safetensors.torch.save(tensors, metadata={"format": "pt"}))
+
+
+def _check_family(config: Any, source: str) -> None:
+    if config.model_type not in _FAMILIES:
+        raise ValueError(
+            f"The encoder {source!r} is of type {config.model_type!r}. "
+            f"Supported types: {', '.join(_FAMILIES)}."
+        )
+
+
+def find_folder(source: str) -> Path:
     path = Path(source).expanduser()
     if path.is_dir():
         folder = path

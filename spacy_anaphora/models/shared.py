@@ -3,20 +3,32 @@
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from .encoder import WordEncoder
 from .network import STAGES, Network
 from .storage import load_network
 from .text import Text
 from .trainer import Trainer
 
 _MAX_KEPT_WORDS = 50_000
+_MAX_KEPT_TEXTS = 1024
 _LOCK = threading.RLock()
+
+
+@dataclass
+class Encoded:
+    """What a pipe has worked out about a text that a later pipe needs too."""
+
+    vectors: Tensor
+    precision: str
+    detector_scores: Any = None
 
 
 def _after_fork() -> None:
@@ -33,8 +45,9 @@ class SharedNetwork:
         self.encoder = encoder
         self.loaded: Network | None = None
         self.trainer: Trainer | None = None
-        self._stages: set[str] = set()
-        self._kept: OrderedDict[Text, Tensor] = OrderedDict()
+        # The precision of each stage that has a pipe of its own.
+        self.precisions: dict[str, str] = {}
+        self._kept: OrderedDict[Text, Encoded] = OrderedDict()
         self._process = os.getpid()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -44,10 +57,10 @@ class SharedNetwork:
     @property
     def stages(self) -> list[str]:
         """Those that have a pipe of their own, in order."""
-        return [stage for stage in STAGES if stage in self._stages]
+        return [stage for stage in STAGES if stage in self.precisions]
 
-    def attach(self, stage: str) -> None:
-        self._stages.add(stage)
+    def attach(self, stage: str, precision: str = "auto") -> None:
+        self.precisions[stage] = precision
 
     @property
     def network(self) -> Network:
@@ -67,7 +80,10 @@ class SharedNetwork:
         return self.loaded
 
     def begin_training(self) -> Trainer:
+        """Call before each change to the weights: it drops all that was made from them."""
         self._kept.clear()
+        if isinstance(self.network.encoder, WordEncoder):
+            self.network.encoder.forget_reduced()
         if self.trainer is None:
             self.trainer = Trainer(self.network)
         return self.trainer
@@ -76,26 +92,37 @@ class SharedNetwork:
         if self.trainer is not None:
             self.trainer.settle()
 
-    def word_vectors(self, text: Text, stage: str) -> Tensor:
-        """Keeps the vectors while a later pipe than that of `stage` will ask for them."""
-        network = self.network
+    def encode(self, texts: Sequence[Text], stage: str, precision: str) -> list[Encoded]:
+        """Keeps the results while a later pipe than that of `stage` will ask for them."""
+        encoder = self.network.encoder
         self.settle()
         with _LOCK:
-            vectors = self._kept.pop(text, None)
-        if vectors is None:
-            with torch.no_grad():
-                vectors = network.encoder(text)
+            kept = {text: self._kept.pop(text) for text in texts if text in self._kept}
+        found = {text: own for text, own in kept.items() if own.precision == precision}
+        if new := [text for text in dict.fromkeys(texts) if text not in found]:
+            for text, vectors in zip(new, _run(encoder, new, precision), strict=True):
+                found[text] = Encoded(vectors, precision)
         if stage != self.stages[-1]:
             with _LOCK:
-                while self._kept and sum(map(len, self._kept)) + len(text) > _MAX_KEPT_WORDS:
-                    self._kept.popitem(last=False)
-                self._kept[text] = vectors
-                if len(self._kept) > 1024:
-                    self._kept.popitem(last=False)
-        return vectors
+                words = sum(map(len, [*self._kept, *found]))
+                while self._kept and (
+                    words > _MAX_KEPT_WORDS or len(self._kept) + len(found) > _MAX_KEPT_TEXTS
+                ):
+                    words -= len(self._kept.popitem(last=False)[0])
+                self._kept.update(found)
+        return [found[text] for text in texts]
 
     def release(self, text: Text, stage: str) -> None:
         """The last pipe may have had no need of what was kept for it."""
         if stage == self.stages[-1] and self._kept:
             with _LOCK:
                 self._kept.pop(text, None)
+
+
+@torch.no_grad()
+def _run(encoder: Any, texts: list[Text], precision: str) -> list[Tensor]:
+    if not isinstance(encoder, WordEncoder):
+        return [encoder(text) for text in texts]
+    with _LOCK:
+        encoder.prepare(precision)
+    return encoder.encode(texts, precision)

@@ -11,10 +11,10 @@ from typing import Any
 import safetensors.torch
 import torch
 
-from ..files import atomic_path, write_text
+from ..files import write_text
 from .calibration import Calibration
 from .network import STAGES, Network
-from .pretrained import WEIGHTS_FILE, base_tensors
+from .pretrained import base_tensors, write_encoder, write_tensors
 
 FORMAT_VERSION = 1
 DESCRIPTION = "network.json"
@@ -27,7 +27,7 @@ def save_network(network: Network, folder: Path, *, half: bool = False) -> None:
     """Write what was trained here, at half the size with `half`."""
     dtype = torch.float16 if half else torch.float32
     tensors = network.trained_tensors().items()
-    _write_tensors(
+    write_tensors(
         {name: value.detach().to("cpu", dtype) for name, value in tensors}, folder / TENSORS
     )
     description = {
@@ -46,9 +46,8 @@ def save_encoder(network: Network, folder: Path) -> None:
         return
     with TemporaryDirectory(dir=folder) as scratch:
         staged = Path(scratch, "staged")
-        _write_tensors(base_tensors(encoder.transformer), staged / WEIGHTS_FILE)
-        encoder.transformer.config.save_pretrained(staged)
-        encoder.tokenizer.save_pretrained(staged)
+        transformer = encoder.transformer
+        write_encoder(staged, base_tensors(transformer), transformer.config, encoder.tokenizer)
         write_text(staged / _CHECKSUM, encoder.checksum)
         shutil.rmtree(folder / ENCODER, ignore_errors=True)
         staged.rename(folder / ENCODER)
@@ -117,8 +116,3 @@ def _saved_encoder(folder: Path, checksum: str) -> Path | None:
         if path.is_file() and path.read_text(encoding="utf-8") == checksum:
             return path.parent
     return None
-
-
-def _write_tensors(tensors: dict[str, torch.Tensor], path: Path) -> None:
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(safetensors.torch.save(tensors, metadata={"format": "pt"}))

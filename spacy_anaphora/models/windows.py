@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -66,6 +66,20 @@ def make_windows(
         windows.append(Window(tuple(pieces), firsts, lasts))
         start = end
     return windows
+
+
+def batches(lengths: Sequence[int], rows: int) -> Iterator[list[int]]:
+    """The numbers of the windows by length, as many to a batch as fit in `rows`."""
+    batch: list[int] = []
+    filled = 0
+    for number in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and filled + lengths[number] > rows:
+            yield batch
+            batch, filled = [], 0
+        batch.append(number)
+        filled += lengths[number]
+    if batch:
+        yield batch
 
 
 def _marks(text: Text, i: int, split: Callable[[str], list[int]]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,14 +17,22 @@ from thinc.api import Model, Optimizer
 
 from ..annotation.extensions import register_common_names, register_own_names
 from ..annotation.view import forget_view
+from ..files import write_text
 from ..models import storage
 from ..models.network import STAGES, Network
+from ..models.precision import PRECISIONS
 from ..models.shared import SharedNetwork
 from .analysis import Analysis
 from .gold import is_annotated, read_gold
 from .lessons import Lesson
 from .reading import read
 from .weights import find_weights, head_settings
+
+# A batch ends once it has this many tokens, so the next pipe finds its vectors still at hand.
+_BATCH_TOKENS = 2048
+_MAX_BATCH_DOCS = 256
+# Pipes that were saved before there was a choice lack this file, and keep their results.
+_AUTO_FILE = "auto_precision.txt"
 
 
 class AnaphoraPipe(TrainablePipe):
@@ -39,12 +48,18 @@ class AnaphoraPipe(TrainablePipe):
         encoder: str | None,
         threshold: float | None,
         scorer: Callable | None,
+        precision: str = "auto",
     ) -> None:
+        if precision not in PRECISIONS:
+            raise ValueError(
+                f"{name}: precision must be one of {', '.join(PRECISIONS)}; got {precision!r}."
+            )
         if threshold is not None and not 0 <= threshold <= 1:
             raise ValueError(f"{name}: threshold must be from 0 to 1, or null; got {threshold}.")
         self.vocab, self.name, self.model, self.scorer = nlp.vocab, name, model, scorer
         self.cfg: dict[str, Any] = {}
         self.threshold = threshold
+        self.precision, self._auto_is_fp32 = precision, False
         self._weights, self._encoder = weights, encoder
         others = [pipe for _, pipe in nlp.components if isinstance(pipe, AnaphoraPipe)]
         # By config, or by the digest of saved weights. One table serves a whole pipeline.
@@ -52,7 +67,7 @@ class AnaphoraPipe(TrainablePipe):
         self._use((weights, encoder), partial(find_weights, weights))
         register_own_names()
         register_common_names()
-        if weights == "default" and nlp.lang != "en" and not others:
+        if weights in ("default", "fast") and nlp.lang != "en" and not others:
             warnings.warn(
                 f"spacy_anaphora's bundled weights know only English, and this pipeline's "
                 f"language is {nlp.lang!r}: its results will be poor.",
@@ -63,14 +78,20 @@ class AnaphoraPipe(TrainablePipe):
         if key not in self._networks:
             self._networks[key] = SharedNetwork(folder, self._encoder)
         self.shared = self._networks[key]
-        self.shared.attach(self.stage)
+        self.shared.attach(self.stage, self._precision)
+
+    @property
+    def _precision(self) -> str:
+        return "fp32" if self.precision == "auto" and self._auto_is_fp32 else self.precision
 
     def annotate(self, analysis: Analysis, network: Network) -> None:
         raise NotImplementedError
 
     def __call__(self, doc: Doc) -> Doc:
-        analysis = Analysis(doc, self.shared, self.stage)
-        network = self.shared.network
+        return self._run(Analysis(doc, self.shared, self.stage, self._precision))
+
+    def _run(self, analysis: Analysis) -> Doc:
+        doc, network = analysis.doc, self.shared.network
         self.shared.settle()
         try:
             self.model.predict((network, partial(self.annotate, analysis)))
@@ -80,12 +101,23 @@ class AnaphoraPipe(TrainablePipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """One Doc at a time: the next pipe then finds its vectors still at hand."""
-        for doc in stream:
-            try:
-                yield self(doc)
-            except Exception as error:
-                self.get_error_handler()(self.name, self, [doc], error)
+        """Short Docs share the encoder's batches. Each gets the result that it would alone."""
+        for docs in _batches(stream, min(batch_size, _MAX_BATCH_DOCS)):
+            waiting = {}
+            for i, doc in enumerate(docs):
+                # A Doc that cannot be read fails again below, in its turn.
+                with suppress(ValueError):
+                    waiting[i] = Analysis(doc, self.shared, self.stage, self._precision)
+            for i, doc in enumerate(docs):
+                try:
+                    if i in waiting:
+                        analysis = waiting.pop(i)
+                        analysis.neighbours = list(waiting.values())
+                        yield self._run(analysis)
+                    else:
+                        yield self(doc)
+                except Exception as error:
+                    self.get_error_handler()(self.name, self, [doc], error)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -142,11 +174,15 @@ class AnaphoraPipe(TrainablePipe):
 
     def finish_update(self, sgd: Optimizer) -> None:
         if self.shared.trainer is not None:
-            self.shared.trainer.plan_step(sgd)
+            self.shared.begin_training().plan_step(sgd)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.shared.settle()
         storage.save_network(self.shared.network, Path(path))
+        if self._auto_is_fp32:
+            Path(path, _AUTO_FILE).unlink(missing_ok=True)
+        else:
+            write_text(Path(path, _AUTO_FILE), 'precision = "auto" may choose reduced precision.\n')
         if "encoder" not in exclude:
             storage.save_encoder(self.shared.network, Path(path))
 
@@ -155,6 +191,7 @@ class AnaphoraPipe(TrainablePipe):
         if key in self._networks and self._networks[key].trainer is not None:
             # Training has changed that copy since it was loaded.
             del self._networks[key]
+        self._auto_is_fp32 = not Path(path, _AUTO_FILE).is_file()
         self._use(key, partial(Path, path))
         self.shared.network  # noqa: B018 - read now, as the folder may not last
         return self
@@ -177,3 +214,16 @@ class AnaphoraPipe(TrainablePipe):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(contents)
             return self.from_disk(folder)
+
+
+def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    tokens = 0
+    for doc in docs:
+        batch.append(doc)
+        tokens += len(doc)
+        if len(batch) >= size or tokens >= _BATCH_TOKENS:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch

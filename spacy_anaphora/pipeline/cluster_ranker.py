@@ -73,7 +73,7 @@ def decide(
         analysis.reading.text,
         analysis.vectors,
         spans,
-        detector.logits_of(detector(analysis.reading.text, analysis.vectors), spans),
+        detector.logits_of(analysis.detector_scores(network), spans),
         [roles[bounds] for bounds in spans],
         network.calibration,
         threshold,

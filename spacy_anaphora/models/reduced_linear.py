@@ -1,0 +1,80 @@
+"""Linear layers for inference in bfloat16 and int8, on weights that oneDNN has laid out once."""
+
+import torch
+from torch import Tensor, nn
+
+from .precision import processor_features
+
+_TYPICAL_ROWS = 512
+_TINY = 1e-12
+
+
+class Bf16Linear:
+    def __init__(self, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> None:
+        self.weight, self.bias, self.gelu = weight.bfloat16(), bias.bfloat16(), gelu
+        if weight.is_cpu and "bf16" in processor_features():
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, _TYPICAL_ROWS)
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        outputs: Tensor
+        if self.weight.is_mkldnn:
+            outputs = torch.ops.mkldnn._linear_pointwise(
+                rows.bfloat16(), self.weight, self.bias, "gelu" if self.gelu else "none", [], "none"
+            )
+            return outputs
+        outputs = nn.functional.linear(rows.bfloat16(), self.weight, self.bias)
+        return nn.functional.gelu(outputs) if self.gelu else outputs
+
+
+class Int8Linear:
+    """Each row of the input has its own scale, and sums of integers are exact.
+
+    So a row's output is the same to the bit in any batch. The first call must pass typical rows:
+    the weights are rounded to suit them.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> None:
+        self.weight, self.bias, self.gelu = weight, bias, gelu
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        if not self.weight.is_mkldnn:
+            self._round_weights(rows.float())
+        rows = rows.float() * self.damping
+        steps = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp_(min=_TINY) / 127
+        levels = rows.mul_(1 / steps).round_().to(torch.int8)
+        # oneDNN's fast kernels take unsigned inputs: flipping the top bit adds 128.
+        unsigned = levels.view(torch.uint8).bitwise_xor_(128)
+        outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
+            *(unsigned, 1.0, 128, self.weight, self.steps, self.zeros, None),
+            *(1.0, 0, torch.float32, "none", [], ""),
+        )
+        outputs.mul_(steps).add_(self.bias)
+        return nn.functional.gelu(outputs) if self.gelu else outputs
+
+    def _round_weights(self, sample: Tensor) -> None:
+        # A few inputs are far larger than the rest, and would leave them no levels. Part of their
+        # size moves into the weights (Xiao et al. 2023, arXiv 2211.10438).
+        sizes = sample.abs().amax(0)
+        excess = (sizes / sizes.median().clamp(min=_TINY)).clamp(min=1)
+        self.damping = excess**-0.5
+        weight = self.weight / self.damping
+        steps = _peaks(weight).clamp(min=_TINY) / 127
+        levels = (weight / steps[:, None]).round_()
+        # The rounding's mean effect on the outputs is known, and the bias can undo it.
+        errors = weight.addcmul_(levels, steps[:, None], value=-1)
+        self.bias = self.bias + errors.mul_(sample.mean(0) * self.damping).sum(1)
+        self.steps, self.zeros = steps, torch.zeros(len(steps), dtype=torch.long)
+        self.weight = torch.ops.onednn.qlinear_prepack(
+            levels.to(torch.int8), [_TYPICAL_ROWS, weight.shape[1]]
+        )
+
+
+def _peaks(weight: Tensor) -> Tensor:
+    """For each output, the value that gets level 127."""
+    peaks = weight.abs().amax(1)
+    if "vnni" in processor_features():
+        return peaks
+    # Without VNNI, the products of two neighbouring weights are added in 16 bits. They cannot
+    # overflow while the two levels add up to 128 at most, which leaves 1 for rounding.
+    even = nn.functional.pad(weight, (0, weight.shape[1] % 2))
+    return torch.maximum(peaks, (even[:, 0::2] + even[:, 1::2]).abs_().amax(1))

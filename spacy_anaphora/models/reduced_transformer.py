@@ -1,0 +1,121 @@
+"""A BERT-style transformer for inference in bfloat16 or int8, with its adapters merged.
+
+The windows of a batch are laid end to end, without padding. The linear layers read all the rows at
+once, and attention reads one window at a time.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from .precision import processor_features
+from .reduced_linear import Bf16Linear, Int8Linear
+from .windows import batches
+
+# Of a tensor by its name in the transformer, with any adapter merged.
+ReadTensor = Callable[[str], Tensor]
+
+_BATCH_ROWS = 512
+# oneDNN compiles a kernel for each shape, so row counts are rounded up to a multiple of this.
+_ROW_STEP = 16
+_LEAST_BF16_ATTENTION = 96
+
+
+def can_reduce(config: dict[str, Any]) -> bool:
+    return (
+        config.get("hidden_act", "gelu") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and not config.get("is_decoder")
+    )
+
+
+class ReducedTransformer:
+    """`sample` is a window of ordinary text, from which int8 learns the sizes of its inputs."""
+
+    def __init__(
+        self, config: dict[str, Any], read: ReadTensor, precision: str, sample: Sequence[int]
+    ) -> None:
+        self._words = read("embeddings.word_embeddings.weight")
+        # RoBERTa and its kin count positions from after the padding piece's id.
+        first = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
+        self._positions = read("embeddings.position_embeddings.weight")[first:]
+        self._positions = self._positions + read("embeddings.token_type_embeddings.weight")[0]
+        self._norm = _Norm(config, read, "embeddings")
+        # Sums of floats are split up by the batch's shape, so only integers can share a batch.
+        self._batch_rows = _BATCH_ROWS if precision == "int8" else 0
+        self._layers = []
+        hidden = self._embed([sample])
+        for number in range(config["num_hidden_layers"]):
+            layer = _Layer(config, read, f"encoder.layer.{number}", precision)
+            if precision == "int8":
+                hidden = layer(hidden, [(0, len(sample))])
+            self._layers.append(layer)
+
+    def __call__(self, windows: Sequence[Sequence[int]]) -> Iterator[tuple[int, Tensor]]:
+        """Each window's number and its [pieces, width] outputs, in any order."""
+        for numbers in batches([len(window) for window in windows], self._batch_rows):
+            batch = [windows[number] for number in numbers]
+            bounds = list(pairwise(accumulate(map(len, batch), initial=0)))
+            hidden = self._embed(batch)
+            for layer in self._layers:
+                hidden = layer(hidden, bounds)
+            for number, (start, end) in zip(numbers, bounds, strict=True):
+                yield number, hidden[start:end]
+
+    def _embed(self, batch: Sequence[Sequence[int]]) -> Tensor:
+        pieces = torch.tensor([piece for window in batch for piece in window])
+        rows = self._words.index_select(0, pieces.to(self._words.device))
+        rows += torch.cat([self._positions[: len(window)] for window in batch])
+        return nn.functional.pad(self._norm(rows), (0, 0, 0, -len(rows) % _ROW_STEP))
+
+
+class _Norm:
+    def __init__(self, config: dict[str, Any], read: ReadTensor, name: str) -> None:
+        self.weight = read(f"{name}.LayerNorm.weight").clone()
+        self.bias = read(f"{name}.LayerNorm.bias").clone()
+        self.epsilon = config.get("layer_norm_eps", 1e-12)
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        return torch.layer_norm(rows, self.weight.shape, self.weight, self.bias, self.epsilon)
+
+
+class _Layer:
+    def __init__(self, config: dict[str, Any], read: ReadTensor, name: str, precision: str) -> None:
+        linear = Int8Linear if precision == "int8" else Bf16Linear
+        self.heads = config["num_attention_heads"]
+
+        def tensors(part: str) -> tuple[Tensor, Tensor]:
+            return read(f"{name}.{part}.weight"), read(f"{name}.{part}.bias")
+
+        query, key, value = (tensors(f"attention.self.{p}") for p in ("query", "key", "value"))
+        scale = (config["hidden_size"] // self.heads) ** -0.5
+        joined = (torch.cat([scale * q, k, v]) for q, k, v in zip(query, key, value, strict=True))
+        self.project = linear(*joined)
+        self.mix = linear(*tensors("attention.output.dense"))
+        self.widen = linear(*tensors("intermediate.dense"), gelu=True)
+        self.narrow = linear(*tensors("output.dense"))
+        self.first_norm = _Norm(config, read, f"{name}.attention.output")
+        self.last_norm = _Norm(config, read, f"{name}.output")
+
+    def __call__(self, hidden: Tensor, bounds: Sequence[tuple[int, int]]) -> Tensor:
+        projected = self.project(hidden).view(len(hidden), 3, self.heads, -1)
+        attended = torch.zeros_like(projected[:, 0])
+        for start, end in bounds:
+            attended[start:end] = _attend(projected[start:end]).transpose(0, 1)
+        hidden = self.first_norm(self.mix(attended.flatten(1)).float().add_(hidden))
+        return self.last_norm(self.narrow(self.widen(hidden)).float().add_(hidden))
+
+
+def _attend(projected: Tensor) -> Tensor:
+    """[pieces, 3, heads, size] -> [heads, pieces, size]."""
+    by_head = projected.permute(1, 2, 0, 3)
+    is_long = len(projected) >= _LEAST_BF16_ATTENTION
+    if is_long and projected.is_cpu and "bf16" in processor_features():
+        # torch's fused attention is no faster in bfloat16 than in float32, and these products are.
+        query, key, value = by_head.to(torch.bfloat16, memory_format=torch.contiguous_format)
+        return (query @ key.mT).softmax(-1) @ value
+    query, key, value = by_head.float()[:, None]
+    return nn.functional.scaled_dot_product_attention(query, key, value, scale=1.0)[0]
