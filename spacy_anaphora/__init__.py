@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .annotation import Entity, PluralEntity, from_doc, to_doc
+    from .batch.shards.api import resolve_files
     from .dialogue import doc_from_transcript, doc_from_turns
     from .output.html import render
     from .output.rewrite import Edit, resolve_edits, resolve_text
@@ -22,6 +23,7 @@ __all__ = [
     "from_doc",
     "render",
     "resolve_edits",
+    "resolve_files",
     "resolve_text",
     "to_doc",
 ]
@@ -31,6 +33,7 @@ _MODULES = {
     **dict.fromkeys(("doc_from_transcript", "doc_from_turns"), "dialogue"),
     **dict.fromkeys(("Edit", "resolve_edits", "resolve_text"), "output.rewrite"),
     "render": "output.html",
+    "resolve_files": "batch.shards.api",
 }
 
 

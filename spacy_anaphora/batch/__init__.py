@@ -1,4 +1,5 @@
 """Users' files through a pipeline and out again: the workings of `spacy-anaphora resolve`.
 
-Nothing here is public. Reading imports no spaCy, so a mistake in the input is reported at once.
+Only `resolve_files` is public, from the top of the package. Reading imports no spaCy, so a mistake
+in the input is reported at once.
 """

@@ -79,6 +79,12 @@ class Destination:
                     raise ValueError(f"cannot write {file}: {folder} is not a writable folder")
 
 
+def names_file(output: str) -> bool:
+    """Whether `-o` plainly means one file, or standard output."""
+    like_file = Path(output).suffix.lower() in _FORMATS or os.path.exists(output)
+    return output == "-" or (like_file and not _names_folder(output))
+
+
 def _names_folder(output: str) -> bool:
     return output.endswith(("/", os.sep)) or os.path.isdir(output)
 

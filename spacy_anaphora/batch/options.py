@@ -17,6 +17,8 @@ SUFFIXES = {
     "jsonlines": ".jsonlines",
     "spacy": ".spacy",
 }
+INPUT_FORMATS = ("text", "jsonl", "corpus")
+PRECISIONS = ("auto", "fp32", "bf16", "int8")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,18 @@ class Options:
     weights: str | None = None
     encoder: str | None = None
     threshold: float | None = None
+    precision: str | None = None
     # Keyword arguments of `resolve_text`, but for `protect`, which is given as patterns.
     rewriting: dict[str, Any] = field(default_factory=dict)
     protect: Sequence[re.Pattern[str]] = ()
+
+    @property
+    def pipeline(self) -> dict[str, Any]:
+        """The arguments of `load_pipeline`."""
+        names = ("model", "weights", "encoder", "threshold", "precision")
+        return {name: getattr(self, name) for name in names}
+
+
+def rewriting_options(**given: Any) -> dict[str, Any]:
+    """Those that differ from their defaults."""
+    return {k: v for k, v in given.items() if v is not None and v is not False}

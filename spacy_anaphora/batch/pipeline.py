@@ -14,18 +14,20 @@ def load_pipeline(
     weights: str | None = None,
     encoder: str | None = None,
     threshold: float | None = None,
+    precision: str | None = None,
 ) -> Language:
     """A saved pipeline, or blank English; with the resolver added where it has none."""
     nlp = spacy.load(model) if model else spacy.blank("en")
-    config = {key: value for key, value in (("weights", weights), ("encoder", encoder)) if value}
+    given = {"weights": weights, "encoder": encoder, "precision": precision}
+    config = {key: value for key, value in given.items() if value}
     if not _resolves(nlp):
         if threshold is not None:
             nlp.add_pipe("cluster_ranker", config={**config, "threshold": threshold})
         nlp.add_pipe("split_antecedent", config=config)
     elif config or threshold is not None:
         raise ValueError(
-            f"the pipeline {model} has a resolver of its own, which --weights, --encoder and "
-            "--threshold do not change; leave them out, or leave out --model"
+            f"the pipeline {model} has a resolver of its own, which --weights, --encoder, "
+            "--threshold and --precision do not change; leave them out, or leave out --model"
         )
     # Weights load on first use. If they cannot, that is one error and not one a document.
     nlp(_WARM_UP)

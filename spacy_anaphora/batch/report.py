@@ -23,9 +23,7 @@ class Report:
     def error(self, where: str, cause: str | Exception) -> None:
         """Something was not resolved."""
         self.failures += 1
-        if isinstance(cause, OSError) and cause.strerror:
-            cause = cause.strerror
-        self._say("error", where, str(cause) or type(cause).__name__)
+        self._say("error", where, describe(cause))
 
     def warn(self, where: str, message: str, *, once: bool = False) -> None:
         """Something was guessed, renamed or left out."""
@@ -37,6 +35,11 @@ class Report:
     @contextmanager
     def running(self, total_bytes: int | None) -> Iterator[None]:
         """While the block runs, pass on the package's warnings; on a terminal, show a bar."""
+        with self.showing_progress(total_bytes), self.relaying_warnings():
+            yield
+
+    @contextmanager
+    def showing_progress(self, total_bytes: int | None) -> Iterator[None]:
         self._bar = tqdm(
             total=total_bytes or None,
             bar_format=("{l_bar}{bar}| {elapsed}<{remaining}" if total_bytes else "{elapsed}")
@@ -45,20 +48,32 @@ class Report:
             leave=False,
             file=sys.stderr,
         )
+        with self._bar:
+            yield
+
+    @contextmanager
+    def relaying_warnings(self) -> Iterator[None]:
         logger, handler = logging.getLogger("spacy_anaphora"), _Relay(self)
         logger.addHandler(handler)
         try:
-            with self._bar:
-                yield
+            yield
         finally:
             logger.removeHandler(handler)
 
     def advance(self, bytes_done: int) -> None:
         """One more document is written, and the input is read this far."""
         self.resolved += 1
+        self.show(bytes_done, self.resolved)
+
+    def show(self, bytes_done: int, resolved: int) -> None:
         if self._bar is not None and not self._bar.disable:
-            self._bar.set_postfix_str(f"{self.resolved:,} resolved", refresh=False)
+            self._bar.set_postfix_str(f"{resolved:,} resolved", refresh=False)
             self._bar.update(max(0, bytes_done - self._bar.n))
+
+    def note(self, message: str) -> None:
+        """Progress in words, which reaches a log file too."""
+        if not self._quiet:
+            self._say("", "", message)
 
     def conclude(self) -> int:
         """The exit status."""
@@ -69,6 +84,15 @@ class Report:
     def _say(self, level: str, where: str, message: str) -> None:
         line = ": ".join(part for part in (level, where, message) if part)
         tqdm.write(one_line(line), file=sys.stderr)
+
+
+def describe(cause: str | Exception) -> str:
+    if isinstance(cause, OSError) and cause.strerror:
+        return cause.strerror
+    if isinstance(cause, str | ValueError | OSError | RuntimeError | MemoryError):
+        return str(cause) or type(cause).__name__
+    # The text of a KeyError, say, means little without its type.
+    return f"{type(cause).__name__}: {cause}"
 
 
 class _Relay(logging.Handler):

@@ -13,7 +13,7 @@ from .report import Report
 
 # Enough for short texts to share the encoder's batches, and few enough for output to keep coming.
 _BATCH_CHARACTERS = 20_000
-_BATCH_DOCUMENTS = 32
+_BATCH_DOCUMENTS = 128
 
 
 def resolve_items(
@@ -29,8 +29,8 @@ def _resolve(
 ) -> list[tuple[Item, Doc]]:
     try:
         docs = list(nlp.pipe([_make_doc(nlp, item, transcript) for item in batch]))
-    # torch reports a lack of memory as a RuntimeError.
-    except (ValueError, MemoryError, RuntimeError) as error:
+    # The pipeline may hold anyone's components, and they may raise anything.
+    except Exception as error:
         if len(batch) > 1:
             return [pair for item in batch for pair in _resolve(nlp, [item], report, transcript)]
         report.error(batch[0].where, error)

@@ -17,8 +17,7 @@ def run_batch(options: Options) -> int:
     sources = find_sources(options.inputs, report)
     given = _given(options.texts)
     destination = Destination(options.output, options.format, sources + [ARGUMENT] * bool(given))
-    if (options.rewriting or options.protect) and destination.format not in ("text", "jsonl"):
-        report.warn("", "the rewriting options change only the formats text and jsonl")
+    warn_of_idle_options(options, destination, report)
     reader = Reader(report, options.input_format, options.text_field, options.encoding)
     sizes = [source.size for source in sources]
     with report.running(None if None in sizes else sum(filter(None, sizes))):
@@ -28,6 +27,11 @@ def run_batch(options: Options) -> int:
         if first or not report.failures:
             _resolve(chain([first] if first else [], items), options, destination, report)
     return report.conclude()
+
+
+def warn_of_idle_options(options: Options, destination: Destination, report: Report) -> None:
+    if (options.rewriting or options.protect) and destination.format not in ("text", "jsonl"):
+        report.warn("", "the rewriting options change only the formats text and jsonl")
 
 
 def _given(texts: Sequence[str]) -> list[Item]:
@@ -43,9 +47,7 @@ def _resolve(
     from .pipeline import load_pipeline
     from .resolving import resolve_items
 
-    nlp = load_pipeline(
-        options.model, weights=options.weights, encoder=options.encoder, threshold=options.threshold
-    )
+    nlp = load_pipeline(**options.pipeline)
     formatter = Formatter(options, destination, report)
     parts = formatter.parts(resolve_items(nlp, items, report, transcript=options.transcript))
     for file, group in groupby(parts, lambda pair: destination.file_for(pair[0].source)):

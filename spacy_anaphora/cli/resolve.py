@@ -2,10 +2,11 @@
 
 import argparse
 import re
+import signal
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 
-from ..batch.options import SUFFIXES, Options
+from ..batch.options import INPUT_FORMATS, PRECISIONS, SUFFIXES, Options, rewriting_options
 from .arguments import probability
 
 _REWRITING = ("descriptions", "first_second_person", "quotations", "min_confidence")
@@ -16,6 +17,7 @@ examples:
   spacy-anaphora resolve story.txt -o story.html
   spacy-anaphora resolve articles/ --format text -o rewritten/
   spacy-anaphora resolve posts.jsonl --text-field body -o resolved.jsonl
+  spacy-anaphora resolve shards/ -o resolved/ --workers 4
 
 A bad file or line is reported and the rest go on; the exit status is then 1."""
 
@@ -38,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--text", action="append", default=[], dest="texts", metavar="TEXT", help="a text itself")
     add(
         "--input-format",
-        choices=("text", "jsonl", "corpus"),
+        choices=INPUT_FORMATS,
         help="how to read the inputs (default: by each one's name and content)",
     )
     add(
@@ -67,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("model").add_argument
     add("--model", metavar="NAME_OR_PATH", help="a saved spaCy pipeline (default: blank English)")
-    add("--weights", metavar="NAME_OR_PATH", help="default, or a folder of trained weights")
+    add("--weights", metavar="NAME_OR_PATH", help="default, fast, or a folder of trained weights")
     add("--encoder", metavar="FOLDER", help="the pretrained encoder, for use offline")
     add(
         "--threshold",
@@ -75,6 +77,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="the least probability of a link (default: the model's own)",
     )
+    add(
+        "--precision",
+        choices=PRECISIONS,
+        help="the encoder's arithmetic (default: auto, which goes by the processor)",
+    )
+
+    group = parser.add_argument_group(
+        "many files, with Dask",
+        "Write to a folder, as jsonl by default. A rerun skips finished files.",
+    )
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--workers", type=_count, metavar="N", help="start N processes on this machine")
+    add("--scheduler", metavar="ADDRESS", help="use a running cluster, such as tcp://host:8786")
 
     add = parser.add_argument_group("rewriting, for the formats text and jsonl").add_argument
     add("--descriptions", action="store_true", help='also replace "the firm" by its name')
@@ -99,15 +114,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..batch.run import run_batch
 
+    args.rewriting = rewriting_options(**{name: getattr(args, name) for name in _REWRITING})
+    options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
+    if args.workers is not None or args.scheduler is not None:
+        return _run_on_cluster(args, options)
     if not args.inputs and not args.texts:
         if sys.stdin is None or sys.stdin.isatty():
             args.usage_error("give a file, a folder or --text, or pipe text in")
-        args.inputs = ["-"]
-    given = {name: getattr(args, name) for name in _REWRITING}
-    args.rewriting = {k: v for k, v in given.items() if v is not None and v is not False}
-    return run_batch(
-        Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
-    )
+        options = replace(options, inputs=["-"])
+    return run_batch(options)
+
+
+def _run_on_cluster(args: argparse.Namespace, options: Options) -> int:
+    from ..batch.shards.run import check_paths, require_dask, run_shards
+
+    try:
+        check_paths(options)
+    except ValueError as error:
+        args.usage_error(str(error))
+    try:
+        require_dask()
+    except ImportError as error:
+        raise ValueError(str(error)) from None
+    # Job queues end a job with SIGTERM. Exiting stops the workers and clears the scratch files.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        summary = run_shards(options, args.workers, args.scheduler)
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    if summary.error_file:
+        raise ValueError(f"{summary.failed:,} failed: see {summary.error_file}")
+    return 1 if summary.failed else 0
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
 
 
 def _encoding(name: str) -> str:

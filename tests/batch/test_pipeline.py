@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from spacy.language import Language
 
@@ -22,6 +24,20 @@ def test_the_threshold_is_the_rankers(added):
     main(["resolve", "--text", "Hi", "--weights", "fast", "--encoder", "e", "--threshold", "0"])
     shared = {"weights": "fast", "encoder": "e"}
     assert added == [("cluster_ranker", {**shared, "threshold": 0}), ("split_antecedent", shared)]
+
+
+def test_precision_reaches_every_added_pipe(added):
+    main(["resolve", "--text", "Hi", "--precision", "int8", "--threshold", "0"])
+    assert [config["precision"] for _, config in added] == ["int8", "int8"]
+
+
+def test_documents_go_through_pipe_in_bounded_batches(resolve, nlp, monkeypatch):
+    sizes, pipe = [], nlp.pipe
+    monkeypatch.setattr(nlp, "pipe", lambda docs: sizes.append(len(docs)) or pipe(docs))
+    texts = ["Hi"] * 128 + ["a " * 6000] * 3
+    Path("in.jsonl").write_text("".join(f'{{"text": "{text}"}}\n' for text in texts))
+    assert resolve("in.jsonl", "-o", "out.txt").status == 0
+    assert sizes == [128, 2, 1]
 
 
 def test_a_pipeline_with_no_resolver_gets_one(added):

@@ -1,0 +1,126 @@
+"""One run over shards, from its options to its summary."""
+
+import os
+import shutil
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..destination import Destination, names_file
+from ..options import Options
+from ..report import describe
+from ..run import warn_of_idle_options
+from ..sources import Source, find_sources
+from .fingerprint import model_digest, settings_digest, version_of, with_absolute_paths
+from .job import Job, Outcome, Shard, failure
+from .ledger import Ledger, open_ledger
+from .tally import Summary, Tally
+from .worker import resolve_shard
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+def require_dask() -> None:
+    if not (find_spec("dask") and find_spec("distributed")):
+        raise ImportError('workers and schedulers need Dask: pip install "spacy_anaphora[dask]"')
+
+
+def check_paths(options: Options) -> None:
+    """Shards are files, and their outputs go to a folder that the next run does not read."""
+    if not options.inputs or options.texts or "-" in options.inputs:
+        raise ValueError("workers read files and folders, not --text or standard input")
+    if not options.output or names_file(options.output):
+        raise ValueError("workers write one file for each input; name a folder, as in -o out/")
+    output = Path(options.output).resolve()
+    for name in options.inputs:
+        if name and os.path.isdir(name) and output.is_relative_to(Path(name).resolve()):
+            raise ValueError(f"{options.output} is part of the input {name}; write elsewhere")
+
+
+def run_shards(options: Options, workers: int | None, scheduler: "str | Client | None") -> Summary:
+    """Resolve the shards that are not finished: in this process, if no cluster is asked for."""
+    tally = Tally(quiet=options.quiet)
+    sources = _files(options.inputs, tally)
+    folder = Path(options.output or "")
+    destination = Destination(f"{folder}{os.sep}", options.format or "jsonl", sources)
+    warn_of_idle_options(options, destination, tally)
+    if len(sources) == 1 and (scheduler is not None or (workers or 1) > 1):
+        tally.warn("", "one file keeps only one worker busy; cut it into shards, as `split` does")
+    if not sources:
+        return Summary(0, tally.failures, 0, 0, None)
+    options = replace(with_absolute_paths(options), inputs=(), format=destination.format)
+    version, model = version_of("spacy_anaphora"), model_digest(options)
+    with open_ledger(folder, settings_digest(options, version, model)) as ledger:
+        job = Job(options, destination, version, model, ledger.scratch)
+        try:
+            if shards := _unfinished(sources, job, ledger, tally):
+                with (
+                    tally.showing_progress(sum(shard.source.size or 0 for shard in shards)),
+                    closing(_outcomes(job, shards, tally, workers, scheduler)) as outcomes,
+                ):
+                    for shard, outcome in outcomes:
+                        tally.add(shard, _commit(shard, outcome, job, ledger))
+        finally:
+            summary = tally.write_errors(folder)
+    tally.note(
+        f"{summary.resolved:,} resolved, {summary.failed:,} failed; "
+        f"{summary.skipped:,} of {summary.shards:,} files were finished before"
+    )
+    return summary
+
+
+def _files(names: Sequence[str], tally: Tally) -> list[Source]:
+    files = []
+    for source in find_sources(names, tally):
+        if source.path is None or source.size is None:
+            tally.error(source.label, "not a regular file, so a worker cannot read it")
+        else:
+            files.append(replace(source, path=source.path.absolute()))
+    return files
+
+
+def _unfinished(sources: list[Source], job: Job, ledger: Ledger, tally: Tally) -> list[Shard]:
+    """The largest come first, so that no worker starts a long one when the rest are ending."""
+    shards = []
+    for number, source in enumerate(sorted(sources, key=lambda source: -(source.size or 0))):
+        shard, output = Shard(number, source), job.destination.file_for(source)
+        assert source.path and output
+        if outcome := ledger.finished(source.path, output):
+            tally.skip(shard, outcome)
+        else:
+            shards.append(shard)
+    return shards
+
+
+def _outcomes(
+    job: Job,
+    shards: list[Shard],
+    tally: Tally,
+    workers: int | None,
+    scheduler: "str | Client | None",
+) -> Generator[tuple[Shard, Outcome], None, None]:
+    if workers is None and scheduler is None:
+        yield from ((shard, resolve_shard(job, tally.progress, shard)) for shard in shards)
+        return
+    from .connection import connect, local_cluster
+    from .dispatch import dispatch
+
+    processes = min(workers or 1, len(shards))
+    with local_cluster(processes) if scheduler is None else connect(scheduler) as client:
+        yield from dispatch(client, job, shards, tally, tally.progress)
+
+
+def _commit(shard: Shard, outcome: Outcome, job: Job, ledger: Ledger) -> Outcome:
+    output = job.destination.file_for(shard.source)
+    assert output
+    try:
+        ledger.commit(output, outcome)
+    except OSError as error:
+        return failure(f"cannot write {output}: {describe(error)}")
+    finally:
+        shutil.rmtree(job.folder_for(shard), ignore_errors=True)
+    return outcome
