@@ -6,36 +6,75 @@ from typing import Any
 
 from ..records import Document, Mention
 from .error_analysis import KINDS, Mistake, find_mistakes
+from .error_causes import CAUSES, CauseFinder
 from .genres import genre_of
+from .syntax import Syntax, syntax_of_words
 
 _CONTEXT_WORDS = 6
 _LONGEST_MENTION = 16
 
+_Found = list[tuple[Document, Mistake]]
+
 
 def error_report(
-    keys: Sequence[Document], responses: Sequence[Document], *, singletons: bool, examples: int
+    keys: Sequence[Document],
+    responses: Sequence[Document],
+    *,
+    singletons: bool,
+    examples: int,
+    syntax: Sequence[Syntax] | None = None,
 ) -> dict[str, Any]:
-    """For each kind of error: its count, by mention type and by genre, and some examples."""
+    """For each kind of error, and each cause of mention errors: counts, and some examples.
+
+    `syntax` has one item for each key. By default it comes from their tags and dependencies.
+    """
     if examples < 0:
         raise ValueError(f"the number of examples must be 0 or more, not {examples}")
-    by_kind: dict[str, list[tuple[Document, Mistake]]] = {kind: [] for kind in KINDS}
+    if syntax is None:
+        syntax = [syntax_of_words(key.words) for key in keys]
+    by_kind: dict[str, _Found] = {kind: [] for kind in KINDS}
+    by_cause: dict[str, _Found] = {cause: [] for cause in CAUSES}
     key_mentions: Counter[str] = Counter()
-    for key, response in zip(keys, responses, strict=True):
+    for key, response, own in zip(keys, responses, syntax, strict=True):
         sizes = (len(set(entity.mentions)) for entity in key.entities)
         key_mentions[genre_of(key)] += sum(size for size in sizes if singletons or size > 1)
-        for mistake in find_mistakes(key, response, singletons=singletons):
+        mistakes = find_mistakes(key, response, singletons=singletons)
+        finder = CauseFinder(key, response, own)
+        for mistake in mistakes:
             by_kind[mistake.kind].append((key, mistake))
-    errors = {}
-    for kind, found in by_kind.items():
-        shown = min(examples, len(found))
-        errors[kind] = {
+            if cause := finder.cause_of(mistake):
+                by_cause[cause].append((key, mistake))
+    errors = {
+        kind: {
             "count": len(found),
             "by_type": dict(Counter(mistake.mention_type for _, mistake in found).most_common()),
             "by_genre": dict(sorted(Counter(genre_of(key) for key, _ in found).items())),
-            # Evenly spaced, so that they do not all come from the first document.
-            "examples": [_example(*found[i * len(found) // shown]) for i in range(shown)],
+            "examples": [_example(*item) for item in _spread(found, examples)],
         }
-    return {"errors": errors, "key_mentions": dict(sorted(key_mentions.items()))}
+        for kind, found in by_kind.items()
+    }
+    causes = {
+        cause: {
+            "count": len(found),
+            "by_kind": dict(Counter(mistake.kind for _, mistake in found).most_common()),
+            "examples": [
+                {"kind": m.kind, **_example(key, m)} for key, m in _spread(found, examples)
+            ],
+        }
+        for cause, found in by_cause.items()
+    }
+    return {
+        "errors": errors,
+        "key_mentions": dict(sorted(key_mentions.items())),
+        "causes": causes,
+        "documents_without_trees": sum(not own.has_tree for own in syntax),
+    }
+
+
+def _spread(found: _Found, examples: int) -> _Found:
+    """Evenly spaced, so that they do not all come from the first document."""
+    shown = min(examples, len(found))
+    return [found[i * len(found) // shown] for i in range(shown)]
 
 
 def _example(key: Document, mistake: Mistake) -> dict[str, Any]:
