@@ -2,7 +2,8 @@
 
 from .models import architectures
 from .models.splice import architectures as splice_architectures
+from .models.stay_together import architectures as paper_architectures
 from .pipeline import scorers
 from .training import readers
 
-__all__ = ["architectures", "readers", "scorers", "splice_architectures"]
+__all__ = ["architectures", "paper_architectures", "readers", "scorers", "splice_architectures"]

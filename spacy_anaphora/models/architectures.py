@@ -18,7 +18,7 @@ Call = tuple[Any, Callable[[Any], Any]]
 def build_encoder(name: str, rank: int, layers: int, window: int, context: int) -> Model[Call, Any]:
     """A pretrained encoder with adapters of rank `rank` on its top `layers` layers."""
     settings = {"name": name, "rank": rank, "layers": layers, "window": window, "context": context}
-    return Model("adapted_encoder", _forward, attrs={"settings": settings})
+    return encoder_model(settings)
 
 
 @registry.architectures("spacy_anaphora.BiaffineDetector.v1")
@@ -50,6 +50,10 @@ def build_split_scorer(
     )
 
 
+def encoder_model(settings: dict[str, Any]) -> Model[Call, Any]:
+    return Model("encoder", _forward, attrs={"settings": settings})
+
+
 def head_model(architecture: str, encoder: Model, **settings: Any) -> Model[Call, Any]:
     settings = {"architecture": f"spacy_anaphora.{architecture}", **settings}
     return Model(
@@ -63,6 +67,8 @@ def head_model(architecture: str, encoder: Model, **settings: Any) -> Model[Call
 
 def _forward(model: Model, call: Call, is_train: bool) -> tuple[Any, Callable[[float], None]]:
     network, function = call
+    if is_train:
+        network.follow_config(model.attrs["settings"])
     with torch.set_grad_enabled(is_train):
         output = function(network)
 

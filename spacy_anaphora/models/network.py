@@ -12,6 +12,9 @@ from .encoder import WordEncoder
 from .ranker import ClusterRanker
 from .splice import heads as splice
 from .split import SplitScorer
+from .stay_together import heads as paper
+from .stay_together.architectures import ENCODER as PAPER_ENCODER
+from .stay_together.encoder import BiLSTMEncoder
 
 DETECTOR, RANKER, SPLIT = STAGES = ("mention_detector", "cluster_ranker", "split_antecedent")
 
@@ -20,6 +23,7 @@ HEADS: dict[str, type[nn.Module]] = {
     "spacy_anaphora.ClusterRanker.v1": ClusterRanker,
     "spacy_anaphora.SplitScorer.v1": SplitScorer,
     **splice.HEADS,
+    **paper.HEADS,
 }
 
 
@@ -29,8 +33,7 @@ class Network(nn.Module):
     def __init__(self, encoder_settings: dict[str, Any], source: str) -> None:
         super().__init__()
         self.settings: dict[str, dict[str, Any]] = {"encoder": dict(encoder_settings)}
-        options = {key: encoder_settings[key] for key in ("rank", "layers", "window", "context")}
-        self.encoder = WordEncoder(source, **options)
+        self.encoder = _build_encoder(self.settings["encoder"], source)
         self.heads = nn.ModuleDict()
         self.calibration = Calibration()
         self.to(get_torch_default_device()).eval()
@@ -40,10 +43,24 @@ class Network(nn.Module):
         architecture = options.pop("architecture")
         if architecture not in HEADS:
             raise ValueError(f"Unknown architecture {architecture!r}. Upgrade spacy_anaphora.")
-        width = self.settings[RANKER]["hidden"] if stage == SPLIT else self.encoder.width
-        head = HEADS[architecture](width, **options)
+        earlier = STAGES[STAGES.index(stage) - 1] if stage != DETECTOR else ""
+        inputs: Any = self.settings[RANKER]["hidden"] if stage == SPLIT else self.encoder.width
+        if paper.is_built_on(architecture, self.settings.get(earlier, {}).get("architecture")):
+            inputs = self.heads[earlier]
+        head = HEADS[architecture](inputs, **options)
         self.heads[stage] = head.to(self.encoder.transformer.device).eval()
         self.settings[stage] = dict(settings)
+        if "options" in settings:
+            paper.set_options(head, settings["options"], self.calibration)
+
+    def follow_config(self, settings: dict[str, Any]) -> None:
+        """A head that trains on takes the config's `options`, on which no tensor depends."""
+        for stage, head in self.heads.items():
+            own = self.settings[stage]
+            is_same = own["architecture"] == settings["architecture"]
+            if is_same and own.get("options") != settings.get("options"):
+                own["options"] = settings["options"]
+                paper.set_options(head, settings["options"], self.calibration)
 
     def head(self, stage: str) -> Any:
         if stage not in self.heads:
@@ -71,3 +88,14 @@ class Network(nn.Module):
         for name, value in own.items():
             value.copy_(tensors[name])
         self.encoder.forget_adapted_outputs()
+
+
+def _build_encoder(settings: dict[str, Any], source: str) -> Any:
+    """The adapted encoder's settings name no architecture."""
+    architecture = settings.get("architecture")
+    if architecture == PAPER_ENCODER:
+        return BiLSTMEncoder(source, settings)
+    if architecture is not None:
+        raise ValueError(f"Unknown architecture {architecture!r}. Upgrade spacy_anaphora.")
+    options = {key: settings[key] for key in ("rank", "layers", "window", "context")}
+    return WordEncoder(source, **options)

@@ -25,7 +25,13 @@ class Trainer:
         self._vectors: list[Tensor] = []
         self._updated: set[str] = set()
         self._awaited: set[str] = set()
+        self._learning: set[str] = set()
         self._step: dict[str, Any] | None = None
+
+    @property
+    def batch(self) -> tuple[list[Text], list[Tensor]]:
+        """This round's texts and their vectors, to which a further loss may add its gradient."""
+        return self._texts, self._vectors
 
     def word_vectors(self, texts: list[Text], stage: str, stages: Sequence[str]) -> list[Tensor]:
         """The vectors for `stage`, one of the `stages` whose pipes use this network, in order.
@@ -48,6 +54,7 @@ class Trainer:
     @contextmanager
     def learning(self, stage: str, dropout: float) -> Iterator[None]:
         head = self.network.head(stage)
+        self._learning.add(stage)
         for module in head.train().modules():
             if isinstance(module, nn.Dropout):
                 module.p = dropout
@@ -76,6 +83,10 @@ class Trainer:
         self._texts, self._outputs, self._vectors, self._updated = [], [], [], set()
         if self._step is not None:
             step, self._step = self._step, None
+            # A later head's loss can reach a head whose pipe is frozen.
+            for stage in set(self.network.heads) - self._learning:
+                self.network.head(stage).zero_grad()
+            self._learning.clear()
             # Heads can be added or grown at any time.
             parameters = list(self.network.trained_tensors().values())
             if clip := step.pop("clip"):

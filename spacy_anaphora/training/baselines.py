@@ -1,18 +1,26 @@
 """The split-antecedent baselines of Yu et al. 2021, section 6.1."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ..english import word_set
-from ..records import Document, Entity, Group, Mention
+from ..records import Document, Group, Mention
 
 _PLURAL_PRONOUNS = word_set("they their them we our us")
 
 
-def baselines(responses: Sequence[Document]) -> Iterator[tuple[str, list[Document]]]:
-    """The responses with guessed groups: each new plural pronoun takes singular entities."""
-    options = [list(_anaphors(response)) for response in responses]
+def baselines(
+    responses: Sequence[Document], anaphors: Sequence[Collection[Mention]] | None = None
+) -> Iterator[tuple[str, list[Document]]]:
+    """The responses with guessed groups: each new plural pronoun takes singular entities.
+
+    Each response's `anaphors`, if they are given, take the place of those pronouns.
+    """
+    options = [
+        list(_anaphors(response, None if anaphors is None else anaphors[i]))
+        for i, response in enumerate(responses)
+    ]
     chance = random.Random(0)
 
     def choose(nearest: list[str], size: int | None) -> tuple[str, ...]:
@@ -22,16 +30,16 @@ def baselines(responses: Sequence[Document]) -> Iterator[tuple[str, list[Documen
 
     for size in (2, 3, 4, 5, None):
         guesses = [
-            replace(
-                response, groups=[Group(e.id, choose(ids, size), e.mentions[0]) for e, ids in own]
-            )
+            replace(response, groups=[Group(e, choose(ids, size), m) for e, m, ids in own])
             for response, own in zip(responses, options, strict=True)
         ]
         yield f"recent_{size}" if size else "random", guesses
 
 
-def _anaphors(document: Document) -> Iterator[tuple[Entity, list[str]]]:
-    """Each entity that starts with a plural pronoun, and earlier singular ones, nearest first."""
+def _anaphors(
+    document: Document, given: Collection[Mention] | None
+) -> Iterator[tuple[str, Mention, list[str]]]:
+    """Each anaphor's entity, the anaphor, and the earlier singular entities, nearest first."""
 
     def words(mention: Mention) -> str:
         return " ".join(word.form for word in document.words[mention.start : mention.end])
@@ -49,8 +57,12 @@ def _anaphors(document: Document) -> Iterator[tuple[Entity, list[str]]]:
         for mention in entity.mentions
     )
     for entity in document.entities:
-        first = entity.mentions[0]
-        if words(first).lower() in _PLURAL_PRONOUNS:
-            nearest = dict.fromkeys(name for start, name in singular[::-1] if start < first.start)
+        if given is None:
+            anaphors = [m for m in entity.mentions[:1] if words(m).lower() in _PLURAL_PRONOUNS]
+        else:
+            anaphors = [mention for mention in entity.mentions if mention in given]
+        for anaphor in anaphors:
+            nearest = dict.fromkeys(name for start, name in singular[::-1] if start < anaphor.start)
+            nearest.pop(entity.id, None)
             if len(nearest) >= 2:
-                yield entity, list(nearest)
+                yield entity.id, anaphor, list(nearest)

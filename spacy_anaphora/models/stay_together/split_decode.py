@@ -1,0 +1,57 @@
+"""The paper's rule: a discourse-new mention takes the 2 to 5 clusters over the threshold."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from ..calibration import Calibration
+from ..detector import Bounds
+from ..split_decode import FoundGroup, find_groups, first_mentions
+from ..text import Text
+from .ranker import IncrementalRanker
+from .split import BinarySplitScorer
+
+
+@find_groups.register(BinarySplitScorer)
+@torch.no_grad()
+def _find_groups(
+    scorer: BinarySplitScorer,
+    ranker: IncrementalRanker,
+    text: Text,
+    words: Tensor,
+    spans: Sequence[Bounds],
+    entities: list[int],
+    mention_scores: Sequence[float],
+    calibration: Calibration,
+    anaphors: Sequence[int] | None = None,
+) -> list[FoundGroup]:
+    """A group is as likely as the last of the `min_antecedents` that it must have."""
+    options, threshold = scorer.options, calibration.plural_threshold
+    least = options.min_antecedents
+    tried = anaphors
+    if tried is None:
+        tried = first_mentions(entities) if options.discourse_new else range(len(spans))
+    if not tried:
+        return []
+    mentions, _ = ranker.read(text, words, spans)
+    found = []
+    for anaphor, others, scores in scorer(mentions, entities, tried, ranker.options.max_clusters):
+        if len(others) < least:
+            continue
+        logits, best = scores.topk(min(options.max_antecedents, len(others)))
+        probabilities = logits.sigmoid().tolist()
+        members = {
+            others[column]: probability
+            for rank, (column, probability) in enumerate(
+                zip(best.tolist(), probabilities, strict=True)
+            )
+            if rank < least or probability >= threshold
+        }
+        evidence = 0.0, float(logits[least - 1]), 0.0
+        found.append(FoundGroup(anaphor, probabilities[least - 1], members, evidence))
+    if anaphors is not None:
+        return found
+    # An entity is one group: from its first mention over the threshold, or else its likeliest.
+    found.sort(key=lambda group: (min(group.probability, threshold), -group.anaphor))
+    return list({entities[group.anaphor]: group for group in found}.values())

@@ -1,0 +1,59 @@
+"""loss_p: the marginal log-likelihood of a mention's antecedents, or of the dummy (section 3.3)."""
+
+from collections.abc import Mapping, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from ..detector import Bounds
+from ..layers import marginal_loss
+from ..split_loss import split_loss
+from ..text import Text
+from .ranker import IncrementalRanker
+from .split import BinarySplitScorer
+
+
+@split_loss.register(BinarySplitScorer)
+def _split_loss(
+    scorer: BinarySplitScorer,
+    ranker: IncrementalRanker,
+    text: Text,
+    words: Tensor,
+    spans: Sequence[Bounds],
+    entities: list[int],
+    groups: Mapping[int, frozenset[int]],
+    masked: frozenset[int],
+    joint: bool,
+) -> Tensor:
+    options = scorer.options
+    positives = dict(groups)
+    if options.extra_positives:
+        by_entity = {entities[anaphor]: members for anaphor, members in groups.items()}
+        extras = {i: by_entity[e] for i, e in enumerate(entities) if e in by_entity}
+        positives = extras | positives
+    negatives = []
+    if not options.gold_anaphors:
+        drawn = (torch.rand(len(spans)) < options.negative_share).nonzero()[:, 0].tolist()
+        negatives = [i for i in drawn if i not in positives and entities[i] not in masked]
+    if not positives and not negatives:
+        return words.new_zeros(())
+    with torch.set_grad_enabled(joint):
+        mentions, _ = ranker.read(text, words, spans)
+
+    losses = [words.new_zeros(())]
+    positive_loss = _every_antecedent_loss if options.every_antecedent else marginal_loss
+    tried = [*positives, *negatives]
+    for anaphor, others, scores in scorer(mentions, entities, tried, ranker.options.max_clusters):
+        with_dummy = nn.functional.pad(scores, (1, 0))
+        if anaphor not in positives:
+            losses.append(with_dummy.logsumexp(0) * (options.alpha / options.negative_share))
+        elif any(right := [entity in positives[anaphor] for entity in others]):
+            marks = torch.tensor([False, *right], device=words.device)
+            losses.append(positive_loss(with_dummy, marks))
+    # (1 - beta) loss_s + beta loss_p, divided by 1 - beta: Adam does not see a common factor.
+    return torch.stack(losses).sum() * (options.beta / (1 - options.beta) if joint else 1.0)
+
+
+def _every_antecedent_loss(scores: Tensor, right: Tensor) -> Tensor:
+    """One antecedent satisfies the marginal loss. Here each must beat all the wrong choices."""
+    return nn.functional.softplus(scores[~right].logsumexp(0) - scores[right]).mean()

@@ -1,0 +1,121 @@
+"""Tables 3 and 4, section 6.4's analysis and the ablations, all with predicted mentions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...metrics import paired_test
+from ...records import Document, Group
+from ..baselines import baselines
+from ..trial import Resolver, Trial
+from .given import give_anaphors, split_anaphors
+from .gold_tables import baseline_name
+from .report import Row, Scores, Table, figure_at
+
+_CONLL_SETTINGS: dict[str, dict[str, Any]] = {
+    "CoNLL F1": {},
+    "CoNLL F1, no singletons": {"singletons": False},
+    "CoNLL F1, head match, no singletons": {"singletons": False, "match": "head"},
+}
+_IMPORTANCES = (1, 10)
+
+
+def predicted_tables(
+    systems: Mapping[str, str], corpus: Path, encoder: str | None
+) -> dict[str, Table]:
+    """`systems` are weights by name. The last one's entities serve the baselines."""
+    resolved, analysis = {}, {}
+    for name, weights in systems.items():
+        trial = Trial(Resolver(weights, encoder), corpus).rank().resolve_plurals()
+        keys, resolved[name] = trial.keys, trial.responses()
+        analysis[name] = _analysis(keys, resolved[name], give_anaphors(trial))
+    guessed = {baseline_name(name): own for name, own in baselines([*resolved.values()][-1])}
+
+    entities = {name: _entities(keys, own) for name, own in resolved.items()}
+    separate = {name: _splits(Scores(keys, own)) for name, own in guessed.items()}
+    for name, own in resolved.items():
+        scores = Scores(keys, own, split_antecedents=False)
+        others = scores.measures("Non-referring", "non_referring")
+        separate[name] = {"CoNLL F1": scores.cell("conll"), **others, **_splits(scores)}
+    kept = [i for i, key in enumerate(keys) if split_anaphors(key)]
+    joint = {
+        name: _lea([keys[i] for i in kept], [own[i] for i in kept])
+        for name, own in (guessed | resolved).items()
+    }
+    part = corpus.stem
+    return {
+        "entities": Table(f"Entities, {part}", entities),
+        "table_3": Table(f"Table 3: separate evaluation, {part}", separate),
+        "table_4": Table(
+            f"Table 4: extended LEA, on the {len(kept)} {part} documents with split anaphors", joint
+        ),
+        "section_6_4": Table(f"Section 6.4: where split anaphors are lost, {part}", analysis),
+    }
+
+
+def ablation_table(systems: Mapping[str, str], corpus: Path, encoder: str | None) -> Table:
+    """Each system's CoNLL scores, and their paired differences from the first one's."""
+    table = Table(f"Ablations, {corpus.stem}")
+    first: dict[str, Scores] = {}
+    for name, weights in systems.items():
+        trial = Trial(Resolver(weights, encoder), corpus).rank()
+        row = table.rows[name] = {}
+        for column, scores in _conll_scores(trial.keys, trial.responses()).items():
+            row[column] = scores.cell("conll")
+            if first.setdefault(column, scores) is not scores and len(trial.keys) > 1:
+                test = figure_at(paired_test(scores.counts, first[column].counts), ("conll",))
+                row[f"{column}: difference"] = {"value": test.pop("difference"), **test}
+    return table
+
+
+def _conll_scores(keys: Sequence[Document], responses: Sequence[Document]) -> dict[str, Scores]:
+    return {
+        column: Scores(keys, responses, split_antecedents=False, **options)
+        for column, options in _CONLL_SETTINGS.items()
+    }
+
+
+def _entities(keys: Sequence[Document], responses: Sequence[Document]) -> Row:
+    scores = _conll_scores(keys, responses)
+    return {
+        **{column: own.cell("conll") for column, own in scores.items()},
+        "Mention F1": scores["CoNLL F1"].cell("mention", "f1"),
+        "Non-referring F1": scores["CoNLL F1"].cell("non_referring", "f1"),
+    }
+
+
+def _splits(scores: Scores) -> Row:
+    row: Row = {}
+    for name in ("recognition", "lenient", "strict"):
+        row |= scores.measures(name.capitalize(), "split", name)
+    return row
+
+
+def _lea(keys: Sequence[Document], responses: Sequence[Document]) -> Row:
+    row: Row = {}
+    for importance in _IMPORTANCES:
+        scores = Scores(keys, responses, split_importance=importance)
+        row |= scores.measures(f"Importance {importance}:", "extended_lea")
+    return row
+
+
+def _analysis(keys: list[Document], responses: list[Document], given: list[Document]) -> Row:
+    def recall_among(count: int | None) -> Scores:
+        """Recognition, if each anaphor among an entity's first `count` mentions were found."""
+        ideal = []
+        for key, response in zip(keys, responses, strict=True):
+            anaphors = split_anaphors(key)
+            found = [(e, m) for e in response.entities for m in e.mentions[:count] if m in anaphors]
+            ideal.append(replace(response, groups=[Group(e.id, (e.id,), m) for e, m in found]))
+        return Scores(keys, ideal, split_antecedents=False)
+
+    own = Scores(keys, responses)
+    return {
+        "Anaphors": own.in_key("split", "recognition"),
+        "Recall among mentions": recall_among(None).cell("split", "recognition", "r"),
+        "Recall among discourse-new mentions": recall_among(1).cell("split", "recognition", "r"),
+        "Recall as split anaphors": own.cell("split", "recognition", "r"),
+        "Lenient F1": own.cell("split", "lenient", "f1"),
+        "Lenient F1, given anaphors": Scores(keys, given).cell("split", "lenient", "f1"),
+    }

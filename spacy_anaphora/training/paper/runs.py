@@ -1,0 +1,71 @@
+"""The paper's training runs, each as overrides of configs/stay_together.cfg."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...models.network import DETECTOR, RANKER, SPLIT
+from ..train import data_paths, train
+
+_RATE = "training.optimizer.learn_rate"
+_BASE_ONLY: dict[str, Any] = {"nlp.pipeline": [DETECTOR, RANKER]}
+# Clipping would raise the loss of a document without anaphors to the size of the others'.
+_SPLIT_ONLY: dict[str, Any] = {
+    "training.frozen_components": [DETECTOR, RANKER],
+    "training.optimizer.grad_clip": 0.0,
+}
+# These leave the learning rate at half, and the runs after "shared" go on from there.
+_FIRST_PARTS = ("mentions", "shared")
+_SECOND_PART: dict[str, Any] = {f"{_RATE}.initial_rate": 0.0005, "system.seed": 2}
+
+
+class Run(NamedTuple):
+    # As a share of the base system's steps: those of "mentions", "shared" and "base".
+    length: float
+    overrides: dict[str, Any]
+    # The run whose weights it starts from.
+    start: str | None = None
+
+
+RUNS = {
+    "mentions": Run(0.15, {"nlp.pipeline": [DETECTOR]}),
+    "shared": Run(0.6, _BASE_ONLY, "mentions"),
+    "base": Run(0.25, _BASE_ONLY | _SECOND_PART, "shared"),
+    "joint": Run(0.25, _SECOND_PART, "shared"),
+    "pretrained": Run(0.6, _SPLIT_ONLY, "base"),
+    "every_antecedent": Run(
+        0.6, _SPLIT_ONLY | {f"components.{SPLIT}.model.every_antecedent": True}, "base"
+    ),
+    "gold_base": Run(
+        0.1, _BASE_ONLY | _SECOND_PART | {f"components.{RANKER}.model.gold_mentions": True}, "base"
+    ),
+    "gold": Run(0.5, _SPLIT_ONLY | {f"components.{SPLIT}.model.gold_anaphors": True}, "gold_base"),
+    "full": Run(0.2, _BASE_ONLY, "mentions"),
+    "no_history": Run(0.2, _BASE_ONLY | {f"components.{RANKER}.model.history": False}, "mentions"),
+    "no_oracle": Run(
+        0.2, _BASE_ONLY | {f"components.{RANKER}.model.oracle_clusters": False}, "mentions"
+    ),
+}
+
+
+def train_runs(
+    config: Path, data: Path, output: Path, steps: int, encoder: str | None, names: Collection[str]
+) -> None:
+    """Train or resume the runs in `names`, or all of them, each into its folder in `output`."""
+    if unknown := sorted(set(names) - set(RUNS)):
+        raise ValueError(f"There is no run {unknown[0]!r}. The runs are: {', '.join(RUNS)}.")
+    if steps <= 0:
+        raise ValueError(f"--steps must be above 0; got {steps}.")
+    common = data_paths(config, data) | {"paths.encoder": encoder}
+    for name, run in RUNS.items():
+        if names and name not in names:
+            continue
+        own = max(round(run.length * steps), 1)
+        overrides = common | run.overrides | {"training.max_steps": own}
+        if name in _FIRST_PARTS:
+            overrides[f"{_RATE}.total_steps"] = 2 * own
+        if run.start:
+            overrides.setdefault("system.seed", 1)
+            overrides["paths.weights"] = str(output / run.start)
+        print(f"{name}: {own} steps", flush=True)
+        train(config, output / name, overrides)

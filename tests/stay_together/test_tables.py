@@ -1,0 +1,99 @@
+import json
+
+import pytest
+from markup import parse
+
+from spacy_anaphora.corpus import write_corpus
+from spacy_anaphora.models.stay_together.frozen_layers import CACHE_VARIABLE
+from spacy_anaphora.records import Mention
+from spacy_anaphora.training.baselines import baselines
+from spacy_anaphora.training.paper.__main__ import main
+from spacy_anaphora.training.paper.runs import RUNS
+
+BASELINES = ["Recent-2", "Recent-3", "Recent-4", "Recent-5", "Random"]
+
+
+@pytest.fixture
+def report(toy_encoder, tmp_path):
+    def run(step, data, *arguments):
+        output = tmp_path / "report"
+        assert main([step, str(data), str(output), *arguments, f"--encoder={toy_encoder}"]) == 0
+        tables = json.loads(output.with_suffix(".json").read_text())
+        return {name: table["rows"] for name, table in tables.items()}
+
+    return run
+
+
+def test_the_tables_of_both_designs(report, toy_data, toy_config, paper_weights, tmp_path):
+    tables = report("tables", toy_data, f"default={toy_config['weights']}", f"own={paper_weights}")
+    assert list(tables["table_3"]) == list(tables["table_4"]) == [*BASELINES, "default", "own"]
+    for name in ("default", "own"):
+        assert tables["table_3"][name]["Strict F1"]["value"] == 1
+        assert tables["section_6_4"][name]["Lenient F1, given anaphors"]["value"] == 1
+    # The baselines take the "They" of "The kids" for no anaphor, as it is not discourse-new.
+    assert tables["table_3"]["Recent-2"]["Recognition P"]["value"] == 1
+    assert tables["table_5"]["Predicted clusters"]["Anaphors"] == 4
+    assert [row["Anaphors"] for row in tables["table_7"].values()] == [4, 0]
+    markdown = (tmp_path / "report.md").read_text()
+    assert "on the 2 test documents with split anaphors" in markdown
+    assert "| Gold clusters | 4 | 100.0 (100.0–100.0) |" in markdown
+
+
+def test_an_anaphor_that_the_ranker_links_is_lost_unless_it_is_given(
+    report, paper_weights, tmp_path
+):
+    document = parse("[a The kids] fed [b a goat] . [c=a+b They] laughed .")
+    write_corpus([document], tmp_path / "test.spacy")
+    tables = report("tables", tmp_path, f"own={paper_weights}", "--gold-splits=test")
+    row = tables["section_6_4"]["own"]
+    assert row["Recall among mentions"] == {"value": 1, "interval": None}
+    assert row["Recall among discourse-new mentions"]["value"] == 0
+    assert tables["table_5"]["Predicted clusters"]["Lenient F1"]["value"] == 0
+    assert tables["table_5"]["Gold clusters"]["Lenient F1"]["value"] == 1
+
+
+def test_a_corpus_without_split_anaphors(report, toy_config, tmp_path):
+    write_corpus([parse("[a Ann] left .")], tmp_path / "dev.spacy")
+    tables = report("gold", tmp_path, toy_config["weights"], "--gold-splits=dev")
+    assert list(tables) == ["table_5", "table_6", "table_7"]
+    assert tables["table_5"]["Gold clusters"]["Anaphors"] == 0
+
+
+def test_the_runs_train_and_are_compared(
+    report, paper_config, toy_data, toy_encoder, paper_weights, tmp_path, monkeypatch
+):
+    monkeypatch.setenv(CACHE_VARIABLE, "")
+    options = [f"--config={paper_config}", f"--encoder={toy_encoder}", f"--cache={tmp_path}/cache"]
+    assert main(["train", str(toy_data), str(tmp_path), "--steps=4", *options]) == 0
+    assert len(list(tmp_path.glob("cache/*.safetensors"))) == 4
+    runs = {name: json.loads((tmp_path / name / "network.json").read_text()) for name in RUNS}
+    with_split = [name for name, run in runs.items() if "split_antecedent" in run]
+    assert with_split == ["joint", "pretrained", "every_antecedent", "gold"]
+    assert runs["gold"]["cluster_ranker"]["options"]["gold_mentions"]
+    assert not runs["pretrained"]["cluster_ranker"]["options"]["gold_mentions"]
+
+    rows = report("ablations", toy_data, f"long={paper_weights}", f"short={tmp_path}/full")
+    long, short = rows["ablations"].values()
+    difference = short["CoNLL F1"]["value"] - long["CoNLL F1"]["value"]
+    assert short["CoNLL F1: difference"]["value"] == pytest.approx(difference)
+    assert difference < 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["train", "data", "out", "best", "--steps=4"], "no run 'best'"),
+        (["train", "data", "out", "--steps=0"], "above 0"),
+        (["tables", "data", "out", "a=default", "a=fast"], "same name"),
+        (["gold", "data", "out", "nowhere"], "neither a bundled model"),
+    ],
+)
+def test_bad_arguments(arguments, message, capsys):
+    assert main(arguments) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_the_baselines_take_given_anaphors():
+    document = parse("[a Al] saw [b Bo] . [c The pair] ran . [d They] hid .")
+    guesses = dict(baselines([document], [{Mention(4, 6)}]))
+    assert [(g.entity, g.members) for g in guesses["recent_3"][0].groups] == [("c", ("b", "a"))]
