@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install benchmark
 
 demo: install
 	$(BIN)/spacy-anaphora resolve --text "John met Mary at the station. It was raining, so they took a taxi. She paid the driver."
@@ -16,6 +16,18 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+benchmark: install .venv-fastcoref/installed
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+# fastcoref needs an older transformers. A .pth file lends it the rest of .venv, torch included.
+SITE := -c "import sysconfig; print(sysconfig.get_path('purelib'))"
+.venv-fastcoref/installed: benchmarks/fastcoref.txt | install
+	$(BIN)/python -m venv .venv-fastcoref
+	$(BIN)/python $(SITE) > "$$(.venv-fastcoref/bin/python $(SITE))/base.pth"
+	.venv-fastcoref/bin/python -m pip install --quiet --no-warn-conflicts -r $<
+	.venv-fastcoref/bin/python benchmarks/speed_worker.py --make-fastcoref-model
+	touch $@
 
 install: .venv/installed
 

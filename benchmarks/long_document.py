@@ -5,17 +5,11 @@ python benchmarks/long_document.py NOVEL.txt [--words 120000]
 
 import argparse
 import re
-import resource
-import sys
 import time
 from pathlib import Path
 
 import spacy
-
-
-def peak_gigabytes() -> float:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+from speed_worker import peak_gigabytes
 
 
 def main() -> None:

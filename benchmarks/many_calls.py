@@ -8,7 +8,7 @@ import gc
 import random
 
 import spacy
-from long_document import peak_gigabytes
+from speed_worker import peak_gigabytes
 
 NAMES = ["Ann", "Tom", "Liz", "Bo", "Eve", "Sam", "Ada", "Ned", "Ivy", "Al", "Una", "Kit"]
 VERBS = ["met", "called", "thanked", "followed", "saw", "helped", "found", "joined"]

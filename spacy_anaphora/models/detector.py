@@ -9,11 +9,13 @@ import torch
 from torch import Tensor, nn
 
 from .layers import feed_forward, rows
+from .linear import narrowed
 from .text import Text
 
 Bounds = tuple[int, int]
 
-_CHUNK_WORDS = 512
+_CHUNK_WORDS = 1024
+_STRIP_WORDS = 96
 
 
 class BiaffineDetector(nn.Module):
@@ -35,13 +37,23 @@ class BiaffineDetector(nn.Module):
         chunks = []
         widths = torch.arange(self.max_width, device=vectors.device)
         for first in range(0, len(vectors), _CHUNK_WORDS):
-            words = self.dropout(vectors[first : first + _CHUNK_WORDS + self.max_width])
-            starts, ends = self.start(words[:_CHUNK_WORDS]), self.end(words)
-            pairs = self.scale * starts[:, 1:] @ ends[:, 1:].T + starts[:, :1] + ends[:, 0]
+            words = narrowed(self.dropout(vectors[first : first + _CHUNK_WORDS + self.max_width]))
+            starts, ends = self.start(words[:_CHUNK_WORDS]).float(), self.end(words).float()
             lasts = torch.arange(len(starts), device=vectors.device)[:, None] + widths
-            band = pairs.gather(1, lasts.clamp(max=len(ends) - 1)) + self.width_bias
+            cells = lasts.clamp(max=len(ends) - 1)
+            pairs = self.scale * self._products(starts[:, 1:], ends[:, 1:], cells)
+            band = pairs + starts[:, :1] + rows(ends[:, 0], cells) + self.width_bias
             chunks.append(band.masked_fill(lasts >= len(ends), -30.0))
         return torch.cat(chunks)
+
+    def _products(self, starts: Tensor, ends: Tensor, cells: Tensor) -> Tensor:
+        """A strip at a time, as only the band above the diagonal is wanted."""
+        strips = []
+        for first in range(0, len(starts), _STRIP_WORDS):
+            last = first + _STRIP_WORDS
+            products = starts[first:last] @ ends[first : last + self.max_width].T
+            strips.append(products.gather(1, cells[first:last] - first))
+        return torch.cat(strips)
 
     def decode(
         self, text: Text, logits: Tensor, threshold: float, limit: int | None = None

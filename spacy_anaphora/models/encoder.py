@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from .lazy_transformer import LazyTransformer
 from .packed import run_packed
 from .precision import choose_precision
-from .reduced_transformer import ReducedTransformer, can_reduce
+from .reduced_transformer import SAMPLE, ReducedTransformer, can_reduce
 from .text import Text
 from .windows import Window, batches, make_windows
 
@@ -19,12 +19,6 @@ _MAX_WORD_PIECES = 12
 _MAX_REMEMBERED_WORDS = 50_000
 _MAX_CACHED_VALUES = 2**31
 _TRAINING_BATCH_PIECES = 2048
-# Ordinary words and marks, whose activations show int8 which inputs run large.
-_SAMPLE = """Maria Okafor opened the shop in 1998 , and her brother joined it two years later .
-" We never thought it would last , " she said . " Did you ? " He laughed ; they had n't . The
-study ( see Table 2 ) found that 45 % of small firms in the United States fail , because their
-owners can not borrow . First , heat the oil : then add the onions and stir them until soft ! I
-mean , yeah , that is what my old dog does when there is rain on the well - known river ."""
 
 
 class WordEncoder(nn.Module):
@@ -80,17 +74,23 @@ class WordEncoder(nn.Module):
             targets[i].copy_(_pool(hidden, windows[i]))
         return vectors
 
+    def precision_for(self, wanted: str) -> str:
+        """What the setting `wanted` comes to for this encoder on this processor."""
+        is_own_forward = type(self).forward is WordEncoder.forward
+        if not is_own_forward or not can_reduce(vars(self.transformer.config)):
+            return "fp32"
+        return choose_precision(wanted, self.transformer.device, self.width)
+
     @torch.no_grad()
     def prepare(self, precision: str) -> ReducedTransformer | None:
         """Build what `precision` needs, once. None stands for the plain path, `forward`."""
         transformer = self.transformer
-        precision = choose_precision(precision, transformer.device, self.width)
-        is_own_forward = type(self).forward is WordEncoder.forward
-        if precision == "fp32" or not is_own_forward or not can_reduce(vars(transformer.config)):
+        precision = self.precision_for(precision)
+        if precision == "fp32":
             transformer.build()
             return None
         if precision not in self._reduced:
-            sample = [piece for word in _SAMPLE.split() for piece in self._split(" " + word)]
+            sample = [piece for word in SAMPLE.split() for piece in self._split(" " + word)]
             self._reduced[precision] = ReducedTransformer(
                 transformer.config.to_dict(),
                 transformer.merged_tensor,

@@ -3,12 +3,16 @@
 Stored weights depend on every list and size here: a change needs a new architecture version.
 """
 
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+from itertools import compress
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from .layers import bucket
+from .layers import bucket, rows
 from .text import Text
 
 _PRONOUNS = [
@@ -51,48 +55,67 @@ class MentionFacts:
     speaker_words: Tensor
 
     def __getitem__(self, index: Tensor) -> "MentionFacts":
-        return MentionFacts(*(getattr(self, field.name)[index] for field in fields(self)))
+        return MentionFacts(*(rows(column, index) for column in vars(self).values()))
 
 
 def mention_facts(text: Text, starts: Tensor, ends: Tensor, heads: Tensor) -> MentionFacts:
-    numbers: dict[str, int] = {"": 0}
+    lower = list(map(str.lower, text.words))
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(["", *lower]))}
 
-    def number(string: str) -> int:
-        return numbers.setdefault(string, len(numbers))
+    def numbered(strings: Iterable[str]) -> np.ndarray:
+        return np.array([numbers.setdefault(string, len(numbers)) for string in strings], np.int64)
 
-    def padded(words: list[str]) -> list[int]:
-        return ([number(word) for word in words] + [0] * _CONTENT_WORDS)[:_CONTENT_WORDS]
+    start, end, head = (column.cpu().numpy() for column in (starts, ends, heads))
+    firsts = start.tolist()
+    # Each mention's content is a stretch of `words`: the informative words, and then all of them.
+    informative = ~np.fromiter(map(_UNINFORMATIVE.__contains__, lower), bool)
+    words = [*compress(lower, informative.tolist()), *lower]
+    ids = np.fromiter(map(numbers.__getitem__, lower), np.int64)
+    before = np.concatenate([[0], informative.cumsum()])
+    has_content = before[end] > before[start]
+    left = np.where(has_content, before[start], before[-1] + start)
+    right = np.where(has_content, before[end], before[-1] + end)
+    cells = left[:, None] + np.arange(_CONTENT_WORDS)
+    content = np.concatenate([ids[informative], ids]).take(cells, mode="clip")
 
-    table, turn, last_voice = [], 0, ("", 0)
-    spans = zip(starts.tolist(), ends.tolist(), heads.tolist(), strict=True)
-    for position, (start, end, head) in enumerate(spans):
-        words = [word.lower() for word in text.words[start:end]]
-        content = [word for word in words if word not in _UNINFORMATIVE] or words
-        speaker, quotation = text.speakers[start], text.quotations[start]
-        voice = (speaker, 0 if speaker else quotation)
-        if voice not in (last_voice, ("", 0)):
+    speakers = [text.speakers[i] for i in firsts]
+    quotations = [text.quotations[i] for i in firsts]
+    names = {s: numbered([*_name_words(s), *[""] * _CONTENT_WORDS]) for s in set(speakers)}
+    spans = zip(firsts, end.tolist(), head.tolist(), strict=True)
+    columns = [
+        np.arange(len(firsts)),
+        start,
+        end,
+        np.array([text.sentences[i] for i in firsts]),
+        np.array([_form(lower[i], j - i, text.words[k]) for i, j, k in spans]),
+        numbered(" ".join(words[i:j]) for i, j in zip(left.tolist(), right.tolist(), strict=True)),
+        ids[head],
+        numbered(speakers),
+        np.array(_turns(speakers, quotations)),
+        np.array(quotations),
+        content * (cells < right[:, None]),
+        np.array([names[speaker][:_CONTENT_WORDS] for speaker in speakers]),
+    ]
+    return MentionFacts(*(torch.tensor(column, device=starts.device) for column in columns))
+
+
+def _turns(speakers: list[str], quotations: list[int]) -> list[int]:
+    turns, turn, last_voice = [], 0, None
+    for speaker, quotation in zip(speakers, quotations, strict=True):
+        if (voice := speaker or quotation) and voice != last_voice:
             turn, last_voice = turn + 1, voice
-        table.append(
-            [
-                *(position, start, end, text.sentences[start], _form(words, text.words[head])),
-                *(number(" ".join(content)), number(text.words[head].lower())),
-                *(number(speaker), turn, quotation),
-                *padded(content),
-                *padded(_name_words(speaker)),
-            ]
-        )
-    columns = torch.tensor(table, device=starts.device)
-    return MentionFacts(*columns[:, :10].T, *columns[:, 10:].split(_CONTENT_WORDS, 1))
+        turns.append(turn)
+    return turns
 
 
-def _form(words: list[str], head: str) -> int:
-    if len(words) == 1 and words[0] in _PRONOUN_FORMS and head not in ("US", "IT"):
-        return _PRONOUN_FORMS[words[0]]
-    if head[0].isupper() and words[0] not in _INDEFINITE:
+def _form(first: str, length: int, head: str) -> int:
+    if length == 1 and first in _PRONOUN_FORMS and head not in ("US", "IT"):
+        return _PRONOUN_FORMS[first]
+    if head[0].isupper() and first not in _INDEFINITE:
         return NAME
-    if words[0] in _DEFINITE:
+    if first in _DEFINITE:
         return DEFINITE
-    return INDEFINITE if words[0] in _INDEFINITE else BARE
+    return INDEFINITE if first in _INDEFINITE else BARE
 
 
 def _name_words(speaker: str) -> list[str]:
@@ -122,7 +145,6 @@ def pair_features(anaphor: MentionFacts, antecedent: MentionFacts) -> list[Tenso
     a, b = anaphor, antecedent
     kind = (a.form >= NAME).long() + (a.form > NAME)
     match = 2 * (a.string == b.string) + (a.head == b.head)
-    shared = (a.content[..., :, None] == b.content[..., None, :]) & (a.content > 0)[..., None]
     nesting = 2 * ((b.start <= a.start) & (a.end <= b.end)) + (a.start - b.end).abs().le(1)
     persons = 4 * a.form.clamp(max=3) + b.form.clamp(max=3)
     speakers = ((a.speaker > 0) & (b.speaker > 0)) * (1 + (a.speaker == b.speaker))
@@ -135,7 +157,7 @@ def pair_features(anaphor: MentionFacts, antecedent: MentionFacts) -> list[Tenso
         kind * 12 + bucket((a.sentence - b.sentence).abs(), 12),
         a.form * FORMS + b.form,
         match * 5 + torch.where(kind == 0, 4, 2 * (kind - 1) + (b.form == NAME)),
-        4 * _overlap(shared.any(-1), a.content) + _overlap(shared.any(-2), b.content),
+        4 * _overlap(a.content, b.content) + _overlap(b.content, a.content),
         nesting,
         (persons * 3 + speakers) * 4 + turns.clamp(max=3),
         (persons * 5 + quoted) * 4 + turns.clamp(max=3),
@@ -144,10 +166,13 @@ def pair_features(anaphor: MentionFacts, antecedent: MentionFacts) -> list[Tenso
 
 
 def _among(word: Tensor, words: Tensor) -> Tensor:
-    return (word[..., None] == words).any(-1)
+    """Column by column, as torch is slow to reduce a short last axis."""
+    return reduce(torch.logical_or, (word == column for column in words.unbind(-1)))
 
 
-def _overlap(found: Tensor, content: Tensor) -> Tensor:
-    """None, some, half or all of the content words."""
-    count, total = found.sum(-1), (content > 0).sum(-1)
+def _overlap(content: Tensor, other: Tensor) -> Tensor:
+    """None, some, half or all of the content words are among the other's."""
+    words = content[(None,) * (other.dim() - content.dim())].movedim(-1, 0).contiguous()
+    is_word = words > 0
+    count, total = (_among(words, other) & is_word).sum(0), is_word.sum(0)
     return (count > 0).long() + (2 * count >= total) + (count >= total)

@@ -1,22 +1,31 @@
 """Small pieces that the heads share."""
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
+
+from .linear import Linear
 
 # Low enough to vanish in a softmax, and finite, so that no gradient is NaN.
 IMPOSSIBLE = -1e4
 
 
 def feed_forward(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(
-        nn.Linear(inputs, hidden), nn.GELU(), nn.Dropout(), nn.Linear(hidden, outputs)
-    )
+    return nn.Sequential(Linear(inputs, hidden), nn.GELU(), nn.Dropout(), Linear(hidden, outputs))
 
 
 def bucket(counts: Tensor, buckets: int) -> Tensor:
     """0 to 4 as they are, then two buckets to each doubling."""
+    table = _bucket_table(buckets, counts.device)
+    return rows(table, counts.clamp(0, len(table) - 1).long())
+
+
+@cache
+def _bucket_table(buckets: int, device: torch.device) -> Tensor:
+    counts = torch.arange(max(2 ** ((buckets + 1) // 2), 4) + 1, device=device)
     coarse = (2 * torch.log2(counts.clamp(min=4) + 0.01)).long()
-    return torch.where(counts < 4, counts.clamp(min=0), coarse).clamp(max=buckets - 1)
+    return torch.where(counts < 4, counts, coarse).clamp(max=buckets - 1)
 
 
 def marginal_loss(scores: Tensor, right: Tensor) -> Tensor:
@@ -40,10 +49,12 @@ class FeatureEmbedding(nn.Module):
         self.register_buffer("offsets", torch.tensor([0, *sizes[:-1]]).cumsum(0), persistent=False)
 
     def forward(self, features: list[Tensor]) -> Tensor:
+        if len(features) == 1:
+            return 4 * rows(self.weight, features[0].long())
         ids = torch.stack([f.long() for f in torch.broadcast_tensors(*features)], -1) + self.offsets
         sums = nn.functional.embedding_bag(ids.flatten(end_dim=-2), self.weight, mode="sum")
         # Adam moves each weight by about the rate, too slowly for a one-hot input.
-        return 4 * sums.view(*ids.shape[:-1], -1)
+        return sums.mul_(4).view(*ids.shape[:-1], self.weight.shape[1])
 
 
 def rescale(probabilities: Tensor, line: tuple[float, float]) -> Tensor:

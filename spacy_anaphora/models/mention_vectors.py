@@ -2,10 +2,14 @@
 
 import torch
 from torch import Tensor, nn
+from torch.utils.weak import WeakIdKeyDictionary
 
 from .layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
+from .linear import Linear, is_reduced, narrowed
 
 _CHUNK_MENTIONS = 512
+# By a text's word vectors, and for as long as they live: its spans' keys, vectors and heads.
+_remembered = WeakIdKeyDictionary()
 
 
 class MentionVectors(nn.Module):
@@ -13,9 +17,17 @@ class MentionVectors(nn.Module):
         super().__init__()
         self.dropout = nn.Dropout()
         self.attention = feed_forward(width, max(hidden // 4, 8), 1)
-        self.project = nn.Linear(3 * width, hidden)
+        self.project = Linear(3 * width, hidden)
         self.length = FeatureEmbedding([12], hidden)
         self.norm = nn.LayerNorm(hidden)
+
+    def remember(self, words: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
+        """Vectors and head words, which the split stage then need not compute again."""
+        _remembered.pop(words, None)
+        vectors, heads, _ = self(words, starts, ends)
+        if is_reduced():
+            _remembered[words] = _keys(words, starts, ends), vectors, heads
+        return vectors, heads
 
     def forward(
         self, words: Tensor, starts: Tensor, ends: Tensor, gold_heads: Tensor | None = None
@@ -25,21 +37,45 @@ class MentionVectors(nn.Module):
         Spans come in text order. A gold head is -1 where it is unknown.
         """
         vectors, heads, loss = [], [], words.new_zeros(())
+        if is_reduced() and words in _remembered:
+            keys, known_vectors, known_heads = _remembered[words]
+            wanted = _keys(words, starts, ends)
+            found = torch.searchsorted(keys, wanted).clamp(max=len(keys) - 1)
+            if keys[found].equal(wanted):
+                return rows(known_vectors, found), known_heads[found], loss
         for first in range(0, len(starts), _CHUNK_MENTIONS):
             chunk = slice(first, first + _CHUNK_MENTIONS)
             start, end = starts[chunk], ends[chunk]
             left, right = int(start.min()), int(end.max())
             near = self.dropout(words[left:right])
-            positions = torch.arange(left, right, device=words.device)
-            outside = (positions < start[:, None]) | (positions >= end[:, None])
-            scores = torch.where(outside, IMPOSSIBLE, self.attention(near).T)
-            parts = [rows(near, start - left), rows(near, end - 1 - left), scores.softmax(1) @ near]
-            summed = self.project(torch.cat(parts, 1)) + self.length([bucket(end - start, 12)])
+            # [spans, the longest span's words], counted from `left`
+            steps = torch.arange(int((end - start).max()), device=words.device)
+            inside = steps < (end - start)[:, None]
+            positions = ((start - left)[:, None] + steps).clamp(max=len(near) - 1)
+            scores = torch.where(
+                inside, rows(self.attention(narrowed(near))[:, 0], positions), IMPOSSIBLE
+            )
+            attended = nn.functional.embedding_bag(
+                positions[inside],
+                near,
+                (end - start).cumsum(0) - (end - start),
+                mode="sum",
+                per_sample_weights=scores.softmax(1)[inside].to(near.dtype),
+            )
+            parts = [rows(near, start - left), rows(near, end - 1 - left), attended]
+            joined = torch.cat([narrowed(part) for part in parts], 1)
+            summed = self.project(joined) + self.length([bucket(end - start, 12)])
             vectors.append(self.norm(summed))
-            heads.append(scores.argmax(1) + left)
+            heads.append(scores.argmax(1) + start)
             if gold_heads is not None:
-                targets = (gold_heads[chunk] - left).clamp(min=-1)
+                targets = torch.where(gold_heads[chunk] < end, gold_heads[chunk] - start, -1)
+                targets = targets.clamp(min=-1)
                 loss = loss + nn.functional.cross_entropy(
                     scores, targets, ignore_index=-1, reduction="sum"
                 )
         return torch.cat(vectors), torch.cat(heads), loss
+
+
+def _keys(words: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+    """A number for each span, rising in text order."""
+    return starts * (len(words) + 1) - ends

@@ -4,14 +4,17 @@ Each mention takes a class of its own, or joins a cluster through one of K earli
 Shapes: N mentions in view, B of them being decided, K candidates each.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor, nn
 
 from . import features
+from .cluster_layout import ClusterLayout
 from .features import MentionFacts
 from .layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
+from .linear import Linear, narrowed
 from .mention_vectors import MentionVectors
 
 # A mention's own classes. The kinds of non-referring expression follow them.
@@ -34,12 +37,31 @@ class Pairs:
     anaphors: Tensor  # [B]
     antecedents: Tensor  # [B, K]
     possible: Tensor  # [B, K]
+    # [B, K]: those to score as clusters. Any other that is possible keeps its score as a pair.
+    contending: Tensor
     coarse: Tensor  # [B, N]
     scores: Tensor  # [B, K]
-    hidden: Tensor  # [B, K, state]
+    hidden: Tensor  # [scored pairs, state]
+    hidden_rows: Tensor  # [B, K]
     facts: MentionFacts  # [N]
     states: Tensor  # [N, state]
     salience: Tensor  # [N]
+
+    def of_rows(self, index: Tensor) -> "Pairs":
+        """For some of the mentions being decided."""
+        names = (
+            "anaphors",
+            "antecedents",
+            "possible",
+            "contending",
+            "coarse",
+            "scores",
+            "hidden_rows",
+        )
+        return replace(self, **{name: rows(getattr(self, name), index) for name in names})
+
+
+PairScorer = Callable[[Tensor, int, Tensor | None], Pairs]
 
 
 class ClusterRanker(nn.Module):
@@ -62,15 +84,15 @@ class ClusterRanker(nn.Module):
         self.dropout = nn.Dropout()
         self.mentions = MentionVectors(width, hidden)
         self.classes = feed_forward(hidden, hidden // 2, NON_REFERRING + len(kinds))
-        self.types = nn.Linear(hidden, len(ENTITY_TYPES))
-        self.coarse = nn.Linear(hidden, 2 * state)
+        self.types = Linear(hidden, len(ENTITY_TYPES))
+        self.coarse = Linear(hidden, 2 * state)
         self.coarse_bias = FeatureEmbedding([features.COARSE_SIZE], 1)
-        self.as_anaphor = nn.Linear(hidden, pair)
-        self.as_antecedent = nn.Linear(hidden, pair, bias=False)
-        self.product = nn.Linear(hidden, pair, bias=False)
+        self.as_anaphor = Linear(hidden, pair)
+        self.as_antecedent = Linear(hidden, pair, bias=False)
+        self.product = Linear(hidden, pair, bias=False)
         self.pair_features = FeatureEmbedding(features.PAIR_SIZES, pair)
-        self.pair_output = nn.Linear(pair, 1 + state)
-        self.state = nn.Linear(hidden, 1 + state)
+        self.pair_output = Linear(pair, 1 + state)
+        self.state = Linear(hidden, 1 + state)
         self.position = FeatureEmbedding([10], 1)
         self.cluster_features = FeatureEmbedding([12, 18, 8, 8 * features.FORMS, 4], state)
         self.cluster_output = feed_forward(3 * state + 4, state, 1)
@@ -86,9 +108,7 @@ class ClusterRanker(nn.Module):
         old = self.classes[-1]
         assert isinstance(old, nn.Linear)
         if old.out_features < NON_REFERRING + len(self.kinds):
-            new = nn.Linear(
-                old.in_features, NON_REFERRING + len(self.kinds), device=old.bias.device
-            )
+            new = Linear(old.in_features, NON_REFERRING + len(self.kinds), device=old.bias.device)
             with torch.no_grad():
                 new.bias.fill_(-4)
                 new.weight[: old.out_features] = old.weight
@@ -103,33 +123,62 @@ class ClusterRanker(nn.Module):
 
     def score_pairs(self, vectors: Tensor, facts: MentionFacts, first: int) -> Pairs:
         """Choose and score the candidates of the mentions from `first` on."""
+        return self._score_view(self._project(vectors), facts, first)
+
+    def pair_scorer(self, vectors: Tensor, facts: MentionFacts) -> PairScorer:
+        """`score_pairs` for many views of one text, which projects each mention only once.
+
+        The scorer's last argument is [B, 1] or None: a candidate that scores less is left as it is.
+        """
+        if type(self).score_pairs is not ClusterRanker.score_pairs:
+            return lambda view, first, _: self.score_pairs(vectors[view], facts[view], first)
+        parts = self._project(vectors)
+        return lambda view, first, floor: self._score_view(
+            [rows(part, view) for part in parts], facts[view], first, floor
+        )
+
+    def _project(self, vectors: Tensor) -> list[Tensor]:
         vectors = self.dropout(vectors)
+        narrow = narrowed(vectors)
+        sides = self.as_anaphor(narrow), self.as_antecedent(narrow)
+        return [narrow, self.coarse(vectors), *sides, self.state(vectors)]
+
+    def _score_view(
+        self, parts: list[Tensor], facts: MentionFacts, first: int, floor: Tensor | None = None
+    ) -> Pairs:
+        vectors, cheap, as_anaphor, as_antecedent, state = parts
         everyone = torch.arange(len(vectors), device=vectors.device)
-        anaphors, own = everyone[first:], vectors[first:]
+        anaphors = everyone[first:]
         own_facts = facts[anaphors[:, None]]
-        queries, keys = self.coarse(vectors).chunk(2, 1)
+        queries, keys = cheap.chunk(2, 1)
         coarse = queries[first:] @ keys.T * keys.shape[1] ** -0.5
         bias = 4 * self.coarse_bias.weight[:, 0]
         coarse = coarse + rows(bias, features.coarse_feature(own_facts, facts))
-        coarse = coarse.masked_fill(everyone >= anaphors[:, None], IMPOSSIBLE)
+        coarse = coarse.masked_fill_(everyone >= anaphors[:, None], IMPOSSIBLE)
         best, antecedents = coarse.topk(min(self.candidates, len(vectors)), 1)
-        hidden = (
-            self.as_anaphor(own)[:, None]
-            + rows(self.as_antecedent(vectors), antecedents)
-            + self.product(own[:, None] * rows(vectors, antecedents))
-            + self.pair_features(features.pair_features(own_facts, facts[antecedents]))
-        )
+        possible = antecedents < anaphors[:, None]
+
+        # From here on, one row for each pair that is worth scoring.
+        scored = possible if floor is None else possible & (best > floor)
+        cells = scored.flatten().nonzero()[:, 0]
+        own, other = cells // best.shape[1] + first, antecedents.take(cells)
+        hidden = self.product(rows(vectors, other).mul_(rows(vectors, own)))
+        hidden += rows(as_anaphor, own)
+        hidden += rows(as_antecedent, other)
+        hidden += narrowed(self.pair_features(features.pair_features(facts[own], facts[other])))
         output = self.pair_output(nn.functional.gelu(hidden))
-        state = self.state(vectors)
+        scores = best.flatten().index_add(0, cells, output[:, 0].to(best.dtype)).view_as(best)
         return Pairs(
             anaphors=anaphors,
             antecedents=antecedents,
-            possible=antecedents < anaphors[:, None],
+            possible=possible,
+            contending=scored if floor is None else scored & (scores > floor),
             coarse=coarse,
-            scores=best + output[..., 0],
-            hidden=output[..., 1:],
+            scores=scores,
+            hidden=output[:, 1:].contiguous(),
+            hidden_rows=(scored.flatten().cumsum(0) - 1).view_as(scored),
             facts=facts,
-            states=state[:, 1:],
+            states=state[:, 1:].contiguous(),
             salience=state[:, 0],
         )
 
@@ -138,46 +187,42 @@ class ClusterRanker(nn.Module):
 
         A row reads only the ids of earlier mentions, so training can pass every gold id at once.
         """
-        everyone = torch.arange(len(clusters), device=clusters.device)
-        together = clusters[:, None] == clusters
-        # Row j is the cluster of mention j as it was just after j joined.
-        so_far = together & (everyone <= everyone[:, None])
-        sizes = so_far.sum(1)
-        salience = pairs.salience + self.position([bucket(sizes, 10)])[:, 0]
-        states = torch.where(so_far, salience, IMPOSSIBLE).softmax(1) @ pairs.states
+        layout = ClusterLayout(clusters)
+        salience = pairs.salience + self.position([bucket(layout.sizes, 10)])[:, 0]
+        states = narrowed(layout.attended(salience, pairs.states))
 
-        own, facts = pairs.anaphors, pairs.facts
-        members = together[pairs.antecedents] & (everyone < own[:, None])[:, None]  # [B, K, N]
-        latest = len(clusters) - 1 - members.flip(2).byte().argmax(2)
-        state = rows(states, pairs.antecedents if self.history else latest)
+        # The candidates in one cluster are rivals.
+        slots = torch.where(pairs.possible, rows(layout.ids, pairs.antecedents), len(clusters))
+        evidence = pairs.scores.detach().clamp(-20, 20).masked_fill(~pairs.possible, -20)
 
-        rivals = members.gather(2, pairs.antecedents[:, None].expand(-1, members.shape[1], -1))
-        evidence = pairs.scores.clamp(-20, 20)[:, None]
-        count = rivals.sum(2)
-        best = torch.where(rivals, evidence, -20).amax(2)
-        mean = (rivals * evidence).sum(2) / count.clamp(min=1)
-        pooled = torch.stack([evidence[:, 0], best, mean, best.amax(1, True) - best], 2) / 4
+        # From here on, one row for each contending pair.
+        cells = pairs.contending.flatten().nonzero()[:, 0]
+        row = cells // slots.shape[1]
+        own, antecedents = pairs.anaphors[row], pairs.antecedents.take(cells)
+        are_rivals, of_row = rows(slots, row) == slots.take(cells)[:, None], rows(evidence, row)
+        count = are_rivals.sum(1)
+        best = of_row.masked_fill(~are_rivals, -20).amax(1)
+        mean = (of_row * are_rivals).sum(1) / count
+        pooled = torch.stack([evidence.take(cells), best, mean, of_row.amax(1) - best], 1) / 4
 
-        def any_member(matches: Tensor) -> Tensor:
-            return (matches.float() @ so_far.T.float()).gather(1, latest) > 0
-
-        forms = so_far.float() @ nn.functional.one_hot(facts.form, features.FORMS).float() > 0
-        genders = forms[:, features.MASCULINE] + 2 * forms[:, features.FEMININE]
-        genders = genders + 4 * forms[:, [features.PLURAL, features.SPEAKER_GROUP]].any(1)
+        facts, latest = pairs.facts, layout.latest(own, antecedents)
+        genders, names = layout.genders_and_names(facts.form)
         described = self.cluster_features(
             [
-                bucket(sizes[latest], 12),
-                bucket(facts.position[own, None] - facts.position[latest], 18),
+                bucket(layout.sizes[latest], 12),
+                bucket(facts.position[own] - facts.position[latest], 18),
                 bucket(count, 8),
-                genders[latest] * features.FORMS + facts.form[own, None],
-                2 * any_member(facts.head[own, None] == facts.head)
-                + forms[:, features.NAME][latest],
+                genders[latest] * features.FORMS + facts.form[own],
+                2 * layout.has_head(facts.head, own, antecedents) + names[latest],
             ]
         )
-        inputs = [pairs.hidden + described, state, state * pairs.states[own, None], pooled.detach()]
-        scores = pairs.scores + self.cluster_output(torch.cat(inputs, 2))[..., 0]
+        hidden = narrowed(described) + rows(pairs.hidden, pairs.hidden_rows.take(cells))
+        state = rows(states, antecedents if self.history else latest)
+        inputs = [hidden, state, state * rows(narrowed(pairs.states), own), narrowed(pooled)]
+        gains = self.cluster_output(torch.cat(inputs, 1))[:, 0].to(pairs.scores.dtype)
+        scores = pairs.scores.flatten().index_add(0, cells, gains).view_as(pairs.scores)
         possible = pairs.possible
         if not self.history:
             # One candidate a cluster: the one that the cheap score put first.
-            possible = possible & ~rivals.tril(-1).any(2)
+            possible = possible & ~(slots[:, :, None] == slots[:, None]).tril(-1).any(2)
         return scores.masked_fill(~possible, IMPOSSIBLE)

@@ -10,8 +10,9 @@ _TINY = 1e-12
 
 
 class Bf16Linear:
-    def __init__(self, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> None:
-        self.weight, self.bias, self.gelu = weight.bfloat16(), bias.bfloat16(), gelu
+    def __init__(self, weight: Tensor, bias: Tensor | None, *, gelu: bool = False) -> None:
+        self.weight, self.gelu = weight.bfloat16(), gelu
+        self.bias = None if bias is None else bias.bfloat16()
         if weight.is_cpu and "bf16" in processor_features():
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, _TYPICAL_ROWS)
 

@@ -22,6 +22,12 @@ _BATCH_ROWS = 512
 # oneDNN compiles a kernel for each shape, so row counts are rounded up to a multiple of this.
 _ROW_STEP = 16
 _LEAST_BF16_ATTENTION = 96
+# Ordinary words and marks, whose activations show int8 which inputs run large.
+SAMPLE = """Maria Okafor opened the shop in 1998 , and her brother joined it two years later .
+" We never thought it would last , " she said . " Did you ? " He laughed ; they had n't . The
+study ( see Table 2 ) found that 45 % of small firms in the United States fail , because their
+owners can not borrow . First , heat the oil : then add the onions and stir them until soft ! I
+mean , yeah , that is what my old dog does when there is rain on the well - known river ."""
 
 
 def can_reduce(config: dict[str, Any]) -> bool:

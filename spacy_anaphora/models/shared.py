@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from .encoder import WordEncoder
+from .linear import Linear
 from .network import STAGES, Network
 from .storage import load_network
 from .text import Text
@@ -82,8 +83,9 @@ class SharedNetwork:
     def begin_training(self) -> Trainer:
         """Call before each change to the weights: it drops all that was made from them."""
         self._kept.clear()
-        if isinstance(self.network.encoder, WordEncoder):
-            self.network.encoder.forget_reduced()
+        for module in self.network.modules():
+            if isinstance(module, WordEncoder | Linear):
+                module.forget_reduced()
         if self.trainer is None:
             self.trainer = Trainer(self.network)
         return self.trainer
@@ -111,6 +113,10 @@ class SharedNetwork:
                     words -= len(self._kept.popitem(last=False)[0])
                 self._kept.update(found)
         return [found[text] for text in texts]
+
+    def is_reduced(self, precision: str) -> bool:
+        encoder = self.network.encoder
+        return isinstance(encoder, WordEncoder) and encoder.precision_for(precision) != "fp32"
 
     def release(self, text: Text, stage: str) -> None:
         """The last pipe may have had no need of what was kept for it."""

@@ -28,10 +28,14 @@ def make_windows(
 
     Each word belongs to one window, which also sees up to `context` pieces of earlier text.
     """
-    own = [split(" " * space + word) for word, space in zip(text.words, text.spaced, strict=True)]
-    marks = [_marks(text, i, split) for i in range(len(text))]
-    offsets = [0, *accumulate(len(a) + len(b) for a, b in zip(marks, own, strict=True))]
+    typed = [" " * space + word for word, space in zip(text.words, text.spaced, strict=True)]
+    pieces_of = {word: split(word) for word in set(typed)}
+    own = [pieces_of[word] for word in typed]
     starts = [i for i in range(len(text)) if not i or text.sentences[i] != text.sentences[i - 1]]
+    marks: list[list[int]] = [[]] * len(text)
+    for i in range(len(text)) if any(text.speakers) else starts:
+        marks[i] = _marks(text, i, split)
+    offsets = [0, *accumulate(len(a) + len(b) for a, b in zip(marks, own, strict=True))]
     start_offsets = [offsets[i] for i in starts]
     # Room to repeat the speaker's name where a window opens inside a turn.
     size -= _MAX_NAME_PIECES + 1 if any(text.speakers) else 0

@@ -1,6 +1,7 @@
 """One pipe's work on one Doc."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +9,7 @@ from spacy.tokens import Doc
 from torch import Tensor
 
 from ..annotation.stamps import Writer, has_results
+from ..models.linear import reduced_heads
 from ..models.network import DETECTOR, STAGES, Network
 from ..models.shared import Encoded, SharedNetwork
 from .reading import Reading, read
@@ -34,6 +36,10 @@ class Analysis:
 
     def writer(self, stage: str) -> Writer:
         return Writer(self.doc, stage, self._pipe)
+
+    def arithmetic(self) -> AbstractContextManager[None]:
+        """Inside it, the heads reduce their precision if the encoder does."""
+        return reduced_heads(self._shared.is_reduced(self._precision))
 
     @cached_property
     def vectors(self) -> Tensor:

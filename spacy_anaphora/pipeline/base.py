@@ -23,14 +23,12 @@ from ..models.network import STAGES, Network
 from ..models.precision import PRECISIONS
 from ..models.shared import SharedNetwork
 from .analysis import Analysis
+from .batching import doc_batches
 from .gold import is_annotated, read_gold
 from .lessons import Lesson
 from .reading import read
 from .weights import find_weights, head_settings
 
-# A batch ends once it has this many tokens, so the next pipe finds its vectors still at hand.
-_BATCH_TOKENS = 2048
-_MAX_BATCH_DOCS = 256
 # Pipes that were saved before there was a choice lack this file, and keep their results.
 _AUTO_FILE = "auto_precision.txt"
 
@@ -94,7 +92,8 @@ class AnaphoraPipe(TrainablePipe):
         doc, network = analysis.doc, self.shared.network
         self.shared.settle()
         try:
-            self.model.predict((network, partial(self.annotate, analysis)))
+            with analysis.arithmetic():
+                self.model.predict((network, partial(self.annotate, analysis)))
         finally:
             forget_view(doc)
             self.shared.release(analysis.reading.text, self.stage)
@@ -102,7 +101,7 @@ class AnaphoraPipe(TrainablePipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Short Docs share the encoder's batches. Each gets the result that it would alone."""
-        for docs in _batches(stream, min(batch_size, _MAX_BATCH_DOCS)):
+        for docs in doc_batches(stream, batch_size):
             waiting = {}
             for i, doc in enumerate(docs):
                 # A Doc that cannot be read fails again below, in its turn.
@@ -214,16 +213,3 @@ class AnaphoraPipe(TrainablePipe):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(contents)
             return self.from_disk(folder)
-
-
-def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
-    batch: list[Doc] = []
-    tokens = 0
-    for doc in docs:
-        batch.append(doc)
-        tokens += len(doc)
-        if len(batch) >= size or tokens >= _BATCH_TOKENS:
-            yield batch
-            batch, tokens = [], 0
-    if batch:
-        yield batch

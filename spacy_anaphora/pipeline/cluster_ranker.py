@@ -35,7 +35,8 @@ def rank_mentions(analysis: Analysis, network: Network, threshold: float | None 
     if not analysis.has_input(DETECTOR):
         detect_mentions(analysis, network)
     given = Given(analysis.reading)
-    decisions = decide(analysis, network, given, threshold)
+    with analysis.arithmetic():
+        decisions = decide(analysis, network, given, threshold)
 
     entities: dict[int, list[tuple[Span, float]]] = {}
     for decision in given.additions(decisions):

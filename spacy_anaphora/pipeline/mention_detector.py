@@ -24,7 +24,8 @@ def detect_mentions(analysis: Analysis, network: Network, threshold: float | Non
     found = {}
     if reading.tokens:
         detector = network.head(DETECTOR)
-        found = detector.decode(reading.text, analysis.detector_scores(network), threshold)
+        with analysis.arithmetic():
+            found = detector.decode(reading.text, analysis.detector_scores(network), threshold)
     # What later stages made of the old candidates is out of date.
     remove_predictions(doc, *STAGES)
     scores = [round(probability, 3) for probability in found.values()]

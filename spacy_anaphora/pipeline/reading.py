@@ -4,6 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import accumulate
 
+from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
 from ..annotation.stamps import SPEAKERS
@@ -46,23 +47,29 @@ def read(doc: Doc) -> Reading:
     breaks, starts, turns = set(), set(), set()
     turn_starts = {turn.start for turn in doc.spans.get(SPEAKERS, ())}
     gap = ""
-    for token in doc:
-        if token.is_sent_start:
+    # Token objects would cost more than all the rest of this loop.
+    keys, spaces, sentence_marks = doc.to_array([ORTH, SPACY, SENT_START]).T.tolist()
+    written = {key: doc.vocab.strings[key] for key in set(keys)}
+    plain_words = {key: plain(string) for key, string in written.items()}
+    for i, key in enumerate(keys):
+        if sentence_marks[i] == 1:
             starts.add(len(words))
-        if token.i in turn_starts:
+        if i in turn_starts:
             turns.add(len(words))
-        word = "" if token.i in labels else plain(token.text)
+        word = "" if i in labels else plain_words[key]
         if not word:
-            gap += token.text_with_ws
+            gap += written[key] + " " * spaces[i]
             continue
         # One line end is only a wrap.
-        if (gap and _is_paragraph_break(gap)) or (speakers and speakers[-1] != speaker_at[token.i]):
+        if gap != " " and _is_paragraph_break(gap):
             breaks.add(len(words))
-        tokens.append(token.i)
+        if speakers and speakers[-1] != speaker_at[i]:
+            breaks.add(len(words))
+        tokens.append(i)
         words.append(word)
         gaps.append(bool(gap))
-        speakers.append(speaker_at[token.i])
-        gap = token.whitespace_
+        speakers.append(speaker_at[i])
+        gap = " " * spaces[i]
     spaced, quotations = spacing_and_quotations(words, gaps, breaks)
     if not doc.has_annotation("SENT_START"):
         starts = sentence_starts(words, spaced) | breaks | turns

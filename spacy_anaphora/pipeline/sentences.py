@@ -18,8 +18,9 @@ def sentence_starts(words: Sequence[str], spaced: Sequence[bool]) -> set[int]:
     """The words that follow final punctuation and do not start in lower case."""
     starts = set()
     ended = False
+    ends = set(filter(_ENDS.fullmatch, set(words)))
     for i, word in enumerate(words):
-        if _ENDS.fullmatch(word):
+        if word in ends:
             before = words[i - 1] if i else ""
             is_initial = len(before) == 1 and before.isupper() and before != "I"
             ended = word != "." or not (is_initial or before.lower() in _ABBREVIATIONS)

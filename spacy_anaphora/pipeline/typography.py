@@ -31,6 +31,7 @@ def spacing_and_quotations(
     A quotation that is still open ends before any word in `breaks`.
     """
     spaced, quotations = [], []
+    join_left = set(filter(_JOINS_LEFT.fullmatch, set(words)))
     count, opener, joined = 0, "", False
     for i, word in enumerate(words):
         if i in breaks:
@@ -43,7 +44,7 @@ def spacing_and_quotations(
         elif word in ("'", "_"):
             opens = before and not after
             closes = not opens
-        spaced.append(not (joined or closes or _JOINS_LEFT.fullmatch(word)))
+        spaced.append(not (joined or closes or word in join_left))
         joined = opens or word in _JOINS_RIGHT
         if opens and word != "_" and (not opener or word == opener):
             count, opener = count + 1, word

@@ -4,18 +4,21 @@ from markup import toy_documents
 
 from spacy_anaphora.models import ranker_decode
 from spacy_anaphora.models.ranker_decode import Decision, Role, rank_clusters
+from spacy_anaphora.models.ranker_memory import Memory
 from spacy_anaphora.models.text import Text
 from spacy_anaphora.pipeline import characters
 from spacy_anaphora.pipeline.reading import read
 
 
-def test_deciding_in_blocks_equals_deciding_one_by_one(make_toy):
+def test_deciding_in_blocks_equals_deciding_one_by_one(make_toy, monkeypatch):
+    monkeypatch.setattr(ranker_decode, "_OPENING_BLOCKS", 1)
     nlp = make_toy()
     network = nlp.get_pipe("split_antecedent").shared.network
     text = read(nlp.make_doc(" ".join(document.text for document in toy_documents() * 2))).text
     with torch.no_grad():
         vectors = network.encoder(text)
-    spans = list(network.head("mention_detector").predict(text, vectors, 0.01))
+        detector = network.head("mention_detector")
+        spans = list(detector.decode(text, detector(text, vectors), 0.01))
 
     def decide(block):
         logits, roles = torch.zeros(len(spans)), [Role.FREE] * len(spans)
@@ -32,7 +35,7 @@ def test_deciding_in_blocks_equals_deciding_one_by_one(make_toy):
 
 def test_a_salient_entity_stays_in_reach():
     decisions = [Decision((i, i + 1), i, i < 5, "person", 0 if i < 5 else i) for i in range(5000)]
-    memory = ranker_decode._Memory()
+    memory = Memory()
     for oldest in range(0, 5000, 100):
         recalled = memory.recall(decisions, oldest)
     assert {0, 4} <= set(recalled)

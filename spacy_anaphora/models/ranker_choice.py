@@ -1,0 +1,95 @@
+"""From the ranker's scores to a decision about each mention."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import torch
+from torch import Tensor
+
+from .calibration import Calibration
+from .detector import Bounds
+from .layers import IMPOSSIBLE, rescale
+from .ranker import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING
+
+
+class Role(IntEnum):
+    """What the user's own annotation leaves open for a span."""
+
+    FREE = 0
+    REFERRING = 1
+    NOT_REFERRING = 2
+
+
+@dataclass(slots=True)
+class Decision:
+    bounds: Bounds
+    head: int
+    is_name: bool
+    entity_type: str
+    # The index of the entity's first decision, or None if the span does not refer.
+    cluster: int | None = None
+    antecedent: int | None = None
+    non_referring: str = ""
+    probability: float = 0.0
+
+
+def allowed(classes: Tensor, roles: Sequence[Role], calibration: Calibration) -> Tensor:
+    role = torch.tensor(roles, device=classes.device)
+    classes[:, NO_MENTION] += calibration.no_mention_bias
+    classes[:, NEW_GROUP] += calibration.group_bias
+    classes[:, NON_REFERRING:] += calibration.non_referring_bias
+    for columns in (slice(NO_MENTION, NEW_ENTITY), slice(NON_REFERRING, None)):
+        classes[role == Role.REFERRING, columns] = IMPOSSIBLE
+    # Being non-referring takes what it would have taken anyway; all else is no mention.
+    closed = role == Role.NOT_REFERRING
+    classes[closed, NO_MENTION] = classes[closed, :NON_REFERRING].logsumexp(1)
+    classes[closed, NEW_ENTITY:NON_REFERRING] = IMPOSSIBLE
+    classes[closed] += -IMPOSSIBLE / 10
+    return classes
+
+
+def choose(
+    classes: Tensor, links: Tensor, clusters: Tensor, calibration: Calibration, threshold: float
+) -> list[tuple[int, float]]:
+    """For each mention a column of [classes, links], and its probability."""
+    own, linked = (
+        torch.cat([classes, links], 1).softmax(1).split([classes.shape[1], links.shape[1]], 1)
+    )
+    totals = torch.where(clusters[:, :, None] == clusters[:, None], linked[:, None], 0).sum(2)
+    candidate = (totals + 1e-3 * linked).argmax(1, keepdim=True)
+    total = totals.gather(1, candidate)[:, 0]
+    link = rescale(total, calibration.link)
+    new = own[:, NEW_ENTITY] + own[:, NEW_GROUP]
+    refusal = own.clone()
+    refusal[:, NEW_ENTITY] = new + linked.sum(1)
+    refusal[:, NEW_GROUP] = 0
+    choice = refusal.argmax(1)
+    joins = (choice == NEW_ENTITY) & (link >= threshold) & (total > own[:, NEW_GROUP])
+    probability = torch.where(choice == NEW_ENTITY, new, refusal.amax(1))
+    choice = torch.where(joins, classes.shape[1] + candidate[:, 0], choice)
+    return list(zip(choice.tolist(), torch.where(joins, link, probability).tolist(), strict=True))
+
+
+def record_choice(
+    decision: Decision, choice: int, probability: float, antecedents: list[int], kinds: list[str]
+) -> None:
+    """`follow_links` then gives a mention that refers its true cluster."""
+    decision.cluster, decision.antecedent, decision.non_referring = None, None, ""
+    decision.probability = probability
+    if choice >= NON_REFERRING + len(kinds):
+        decision.antecedent = antecedents[choice - NON_REFERRING - len(kinds)]
+    elif choice >= NON_REFERRING:
+        decision.non_referring = kinds[choice - NON_REFERRING]
+    elif choice == NEW_ENTITY:
+        decision.cluster = 0
+
+
+def follow_links(decisions: list[Decision], block: list[int]) -> None:
+    for i in block:
+        decision = decisions[i]
+        if decision.antecedent is not None:
+            cluster = decisions[decision.antecedent].cluster
+            decision.cluster = i if cluster is None else cluster
+        elif decision.cluster is not None:
+            decision.cluster = i

@@ -1,0 +1,21 @@
+"""Batches of Docs for `pipe`, small enough that the next pipe finds their vectors at hand."""
+
+from collections.abc import Iterable, Iterator
+
+from spacy.tokens import Doc
+
+_BATCH_TOKENS = 2048
+_MAX_BATCH_DOCS = 256
+
+
+def doc_batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    tokens = 0
+    for doc in docs:
+        batch.append(doc)
+        tokens += len(doc)
+        if len(batch) >= min(size, _MAX_BATCH_DOCS) or tokens >= _BATCH_TOKENS:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch
