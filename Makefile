@@ -20,12 +20,12 @@ lint: install
 benchmark: install .venv-fastcoref/installed
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
-# fastcoref needs an older transformers. A .pth file lends it the rest of .venv, torch included.
+# fastcoref needs an older transformers. It borrows torch from .venv, so both run on the same one.
 SITE := -c "import sysconfig; print(sysconfig.get_path('purelib'))"
 .venv-fastcoref/installed: benchmarks/fastcoref.txt | install
-	$(BIN)/python -m venv .venv-fastcoref
-	$(BIN)/python $(SITE) > "$$(.venv-fastcoref/bin/python $(SITE))/base.pth"
-	.venv-fastcoref/bin/python -m pip install --quiet --no-warn-conflicts -r $<
+	$(BIN)/python -m venv --clear .venv-fastcoref
+	ln -s "$$($(BIN)/python $(SITE))"/*torch* "$$(.venv-fastcoref/bin/python $(SITE))"
+	.venv-fastcoref/bin/python -m pip install --quiet -r $<
 	.venv-fastcoref/bin/python benchmarks/speed_worker.py --make-fastcoref-model
 	touch $@
 

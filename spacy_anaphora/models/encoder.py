@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from .layers import rows
 from .lazy_transformer import LazyTransformer
 from .packed import run_packed
 from .precision import choose_precision
@@ -112,10 +113,10 @@ class WordEncoder(nn.Module):
         by_text = [make_windows(text, self._split, self.window, context) for text in texts]
         windows = [window for own in by_text for window in own]
         self.eval()
-        rows = self._frozen_outputs(windows, depth)
-        lengths = [len(row) for row in rows]
+        frozen = self._frozen_outputs(windows, depth)
+        lengths = [len(output) for output in frozen]
         self.train(learn)
-        hidden = self._run_layers(torch.cat(rows).float(), lengths, depth, self.depth)
+        hidden = self._run_layers(torch.cat(frozen).float(), lengths, depth, self.depth)
         self.eval()
         pooled = map(_pool, hidden.split(lengths), windows)
         return [torch.cat([next(pooled) for _ in own]) for own in by_text]
@@ -135,9 +136,9 @@ class WordEncoder(nn.Module):
         }
         new = list({w.pieces: w for w in windows if w.pieces not in known}.values())
         for numbers in batches([len(window.pieces) for window in new], _TRAINING_BATCH_PIECES):
-            rows = [self._embed(new[i])[0] for i in numbers]
-            lengths = [len(row) for row in rows]
-            hidden = self._run_layers(torch.cat(rows), lengths, 0, depth)
+            embedded = [self._embed(new[i])[0] for i in numbers]
+            lengths = [len(window) for window in embedded]
+            hidden = self._run_layers(torch.cat(embedded), lengths, 0, depth)
             for i, row in zip(numbers, hidden.split(lengths), strict=True):
                 known[new[i].pieces] = half = row.half().cpu()
                 # Embeddings alone are quicker to compute again than they are worth keeping.
@@ -176,8 +177,9 @@ class WordEncoder(nn.Module):
 
 
 def _pool(hidden: Tensor, window: Window) -> Tensor:
-    pieces = hidden[1:]
-    return (pieces[window.firsts] + pieces[window.lasts]) / 2
+    ends = torch.tensor([window.firsts, window.lasts], device=hidden.device)
+    firsts, lasts = rows(hidden[1:], ends)
+    return (firsts + lasts) / 2
 
 
 @cache

@@ -22,6 +22,8 @@ _BATCH_ROWS = 512
 # oneDNN compiles a kernel for each shape, so row counts are rounded up to a multiple of this.
 _ROW_STEP = 16
 _LEAST_BF16_ATTENTION = 96
+# Softmax is slow on a ragged end, and the scores of a few heads stay in the cache.
+_KEY_STEP, _HEADS_AT_ONCE = 32, 4
 # Ordinary words and marks, whose activations show int8 which inputs run large.
 SAMPLE = """Maria Okafor opened the shop in 1998 , and her brother joined it two years later .
 " We never thought it would last , " she said . " Did you ? " He laughed ; they had n't . The
@@ -108,20 +110,27 @@ class _Layer:
 
     def __call__(self, hidden: Tensor, bounds: Sequence[tuple[int, int]]) -> Tensor:
         projected = self.project(hidden).view(len(hidden), 3, self.heads, -1)
-        attended = torch.zeros_like(projected[:, 0])
+        attended = projected.new_empty(len(hidden), *projected.shape[2:])
+        attended[bounds[-1][1] :] = 0
         for start, end in bounds:
-            attended[start:end] = _attend(projected[start:end]).transpose(0, 1)
+            _attend(projected[start:end].permute(1, 2, 0, 3), attended[start:end].transpose(0, 1))
         hidden = self.first_norm(self.mix(attended.flatten(1)).float().add_(hidden))
         return self.last_norm(self.narrow(self.widen(hidden)).float().add_(hidden))
 
 
-def _attend(projected: Tensor) -> Tensor:
-    """[pieces, 3, heads, size] -> [heads, pieces, size]."""
-    by_head = projected.permute(1, 2, 0, 3)
-    is_long = len(projected) >= _LEAST_BF16_ATTENTION
-    if is_long and projected.is_cpu and "bf16" in processor_features():
-        # torch's fused attention is no faster in bfloat16 than in float32, and these products are.
-        query, key, value = by_head.to(torch.bfloat16, memory_format=torch.contiguous_format)
-        return (query @ key.mT).softmax(-1) @ value
-    query, key, value = by_head.float()[:, None]
-    return nn.functional.scaled_dot_product_attention(query, key, value, scale=1.0)[0]
+def _attend(parts: Tensor, outputs: Tensor) -> None:
+    """From queries, keys and values, [3, heads, pieces, size], into [heads, pieces, size]."""
+    _, heads, pieces, size = parts.shape
+    if pieces < _LEAST_BF16_ATTENTION or not (parts.is_cpu and "bf16" in processor_features()):
+        query, key, value = parts.float()[:, None]
+        outputs.copy_(nn.functional.scaled_dot_product_attention(query, key, value, scale=1.0)[0])
+        return
+    # torch's fused attention is no faster in bfloat16 than in float32, and these products are.
+    padded = torch.empty(3, heads, pieces + -pieces % _KEY_STEP, size, dtype=torch.bfloat16)
+    padded[:, :, :pieces], padded[:, :, pieces:] = parts, 0
+    for first in range(0, heads, _HEADS_AT_ONCE):
+        some = slice(first, first + _HEADS_AT_ONCE)
+        query, key, value = padded[:, some]
+        scores = query @ key.mT
+        scores[:, :, pieces:] = -torch.inf
+        outputs[some] = (scores.softmax(-1) @ value)[:, :pieces]

@@ -1,4 +1,4 @@
-"""`python -m spacy_anaphora.splice`: train or evaluate the mention classifier."""
+"""`python -m spacy_anaphora.splice`: the mention classifier, and SPLICE's experiment."""
 
 import argparse
 import json
@@ -11,6 +11,7 @@ from ..corpus import read_corpus
 from ..files import write_text
 from .classifier import BUNDLED, Classifier, import_xgboost
 from .evaluation import evaluate, format_importances, format_report, pair_markables
+from .experiment.commands import add_commands
 from .sources import find_trees
 from .training import ParsedDocument, train
 
@@ -18,8 +19,7 @@ from .training import ParsedDocument, train
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     try:
-        import_xgboost()
-        if args.output and Path(args.output).is_dir():
+        if getattr(args, "output", None) and Path(args.output).is_dir():
             raise IsADirectoryError(f"{args.output} is a folder; name a file to write")
         args.run(args)
     except BrokenPipeError:
@@ -35,7 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m spacy_anaphora.splice",
-        description="Train or evaluate the classifier of `spacy-anaphora add-singletons`.",
+        description="Train or evaluate the classifier of `spacy-anaphora add-singletons`, "
+        "or run the steps of SPLICE's experiment.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -56,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--classifier", default=BUNDLED, metavar="FILE", help="from `train`")
     command.add_argument("-o", "--output", metavar="OUT", help="also write the figures as JSON")
     command.set_defaults(run=_evaluate)
+    add_commands(commands)
     return parser
 
 
@@ -65,6 +67,7 @@ def _parsed(corpus: str, trees: str | None) -> Iterator[ParsedDocument]:
 
 
 def _train(args: argparse.Namespace) -> None:
+    import_xgboost()
     classifier = train(_parsed(args.corpus, args.trees), _parsed(args.dev, args.dev_trees))
     classifier.save(args.output)
     print(f"high-recall threshold: {classifier.settings.high_recall_threshold:.3f}\n")

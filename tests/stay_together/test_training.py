@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 
 import numpy as np
@@ -69,6 +70,8 @@ def test_each_head_survives_saving(make_paper, tmp_path):
     assert plurals(loaded) == [("They", ["Ann", "Tom"])]
     assert results(loaded) == results(expected) == results(make_paper(SPLIT)(TEXT))
     assert results(make_paper().from_bytes(nlp.to_bytes())(TEXT)) == results(expected)
+    # As n_process does where processes are spawned.
+    assert results(pickle.loads(pickle.dumps(nlp))(TEXT)) == results(expected)
 
 
 def test_each_head_trains_when_gold_and_predicted_tokens_differ(start):

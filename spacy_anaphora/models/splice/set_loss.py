@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
-from scipy.optimize import linear_sum_assignment
 from torch import Tensor, nn
 
 from ..detector import Bounds
@@ -48,6 +47,9 @@ def match(proposals: Proposals, spans: Sequence[Bounds]) -> Tensor:
 
     A span that no free query can point to, such as one across sentences, is in no row.
     """
+    # Slow to import, and needed only in training.
+    from scipy.optimize import linear_sum_assignment
+
     classes, lefts, rights = (
         scores[-1].cpu().numpy()
         for scores in (proposals.classes, proposals.lefts, proposals.rights)

@@ -64,7 +64,7 @@ def rank_in_order(
         yield step
 
 
-@rank_clusters.register(IncrementalRanker)
+@rank_clusters.register(IncrementalRanker)  # type: ignore[misc]
 @torch.no_grad()
 def _rank_clusters(
     ranker: IncrementalRanker,

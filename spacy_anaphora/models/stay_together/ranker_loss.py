@@ -13,7 +13,7 @@ from .ranker import DN, NO, NR, IncrementalRanker
 from .ranker_decode import rank_in_order
 
 
-@ranker_loss.register(IncrementalRanker)
+@ranker_loss.register(IncrementalRanker)  # type: ignore[misc]
 def _ranker_loss(
     ranker: IncrementalRanker,
     text: Text,

@@ -13,7 +13,7 @@ from .ranker import IncrementalRanker
 from .split import BinarySplitScorer
 
 
-@find_groups.register(BinarySplitScorer)
+@find_groups.register(BinarySplitScorer)  # type: ignore[misc]
 @torch.no_grad()
 def _find_groups(
     scorer: BinarySplitScorer,

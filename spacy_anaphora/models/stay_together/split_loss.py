@@ -13,7 +13,7 @@ from .ranker import IncrementalRanker
 from .split import BinarySplitScorer
 
 
-@split_loss.register(BinarySplitScorer)
+@split_loss.register(BinarySplitScorer)  # type: ignore[misc]
 def _split_loss(
     scorer: BinarySplitScorer,
     ranker: IncrementalRanker,
