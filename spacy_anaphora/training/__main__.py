@@ -28,6 +28,18 @@ def _parser() -> argparse.ArgumentParser:
         "output",
         options="data encoder",
     )
+    step(
+        "teach",
+        "label unlabelled text, and keep the word vectors, for distillation",
+        *("weights", "texts", "plurals", "data"),
+        options="words encoder",
+    )
+    step(
+        "start-student",
+        "fit a small encoder to the teacher's vectors, and give it the teacher's heads",
+        *("weights", "data", "output"),
+        options="steps encoder student",
+    )
     step("calibrate", "fit thresholds on dev", "weights", "data", "output", options="encoder")
     step("evaluate", "score weights", "weights", "data", "output", options="split encoder")
     step("package", "build a model wheel", "weights", "output", options="name encoder")
@@ -70,6 +82,16 @@ def _run(args: argparse.Namespace, rest: list[str]) -> None:
         overrides = data_paths(args.config, Path(args.data)) if args.data else {}
         overrides |= {"paths.encoder": args.encoder} if args.encoder else {}
         train(args.config, args.output, overrides | _overrides(rest))
+    elif args.step == "teach":
+        from .distillation.teacher import teach
+
+        words = int(args.words or 400_000)
+        teach(str(args.weights), args.texts, args.plurals, args.data, words, args.encoder)
+    elif args.step == "start-student":
+        from .distillation.student import start_student
+
+        steps = int(args.steps or 1000)
+        start_student(str(args.weights), args.data, args.output, steps, args.encoder, args.student)
     elif args.step == "calibrate":
         from .calibrate import calibrate
 

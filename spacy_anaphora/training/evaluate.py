@@ -10,6 +10,7 @@ from ..metrics import Counts, confidence_intervals, count_documents, score_count
 from ..records import Document
 from .baselines import baselines
 from .confidence import expected_calibration_error, link_outcomes, member_outcomes
+from .gender import scores_by_gender
 from .trial import Resolver, Trial
 
 _METRICS = ("conll", "mention", "muc", "b_cubed", "ceaf_e", "lea", "non_referring")
@@ -27,6 +28,10 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
     report: dict[str, Any] = {"split": split, "corpus": _coreference(main)}
     report["corpus"]["by_genre"] = _by_genre(main)
     report["raw_text"] = _coreference(resolved(f"{split}.spacy", raw=True))
+    report["gender"] = {"corpus": scores_by_gender(main.keys, main.responses())}
+    if (data / "biographies_dev.jsonl").exists():
+        trial = resolved("biographies_dev.jsonl", raw=True)
+        report["gender"]["biographies_dev"] = scores_by_gender(trial.keys, trial.responses())
     real = [main]
     report["plurals"] = {"corpus": _plurals(real)}
     for name in ("passages_dev", f"real_{split}"):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from spacy import registry
 from spacy.language import Language
@@ -20,6 +20,7 @@ from ..formats.pruning import surface_mentions
 from ..records import Document
 from .pieces import cut_document
 
+Item = TypeVar("Item")
 Reader = Callable[[Language], Iterable[Example]]
 
 
@@ -74,7 +75,7 @@ def create_mixed_corpus(
         if not sources:
             raise ValueError("The training corpus has no path. Set it with --paths.train.")
         corpora = [(_read(Path(path), max_words), share) for path, share in sources]
-        streams = [_shuffled_forever(documents, chance) for documents, _ in corpora]
+        streams = [shuffled_forever(documents, chance) for documents, _ in corpora]
         sizes = [max(round(len(documents) * share), 1) for documents, share in corpora]
         turns = [stream for stream, size in zip(streams, sizes, strict=True) for _ in range(size)]
         for _ in count():
@@ -89,9 +90,9 @@ def create_mixed_corpus(
     return examples
 
 
-def _shuffled_forever(documents: list[Document], chance: random.Random) -> Iterator[Document]:
+def shuffled_forever(items: list[Item], chance: random.Random) -> Iterator[Item]:
     while True:
-        yield from chance.sample(documents, len(documents))
+        yield from chance.sample(items, len(items))
 
 
 @registry.batchers("spacy_anaphora.batch_by_least_words.v1")

@@ -23,17 +23,16 @@ from ..models.shared import SharedNetwork
 from ..models.storage import save_network
 from ..pipeline.base import AnaphoraPipe
 from .checkpoint import load_checkpoint, save_checkpoint
+from .distillation.imitation import Imitation
 
 _CHECKPOINT_STEPS = 20
+_IMITATION_SHARE = 0.7
 
 
 def train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
     """Train for `max_steps`, and leave the last weights in the folder `output`."""
-    _keep_freed_memory()
-    # Gradients through masked softmaxes underflow, and denormal numbers are slow.
-    torch.set_flush_denormal(True)
     spacy.prefer_gpu()
-    with _onednn_products():
+    with fast_arithmetic():
         _train(config_path, output, overrides)
 
 
@@ -53,11 +52,15 @@ def _train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
     for _ in range(done):
         optimizer.step_schedules()
     batches = create_train_batches(nlp, corpus, settings["batcher"], settings["max_epochs"])
+    teacher = config["paths"].get("teacher")
+    imitation = Imitation(Path(teacher)) if teacher else None
     losses: dict[str, float] = {}
     with tqdm(total=steps, initial=done, unit="step", mininterval=5, smoothing=0.05) as progress:
         for step, (_, batch) in enumerate(islice(batches, done, steps), done + 1):
             frozen = settings["frozen_components"]
             new = nlp.update(batch, drop=settings["dropout"], sgd=optimizer, exclude=frozen)
+            if imitation:
+                imitation.add_gradient(*trainer.batch, _IMITATION_SHARE)
             optimizer.step_schedules()
             losses = {name: 0.95 * losses.get(name, x) + 0.05 * float(x) for name, x in new.items()}
             progress.set_postfix(losses, refresh=False)
@@ -75,7 +78,8 @@ def _train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
 def data_paths(config_path: Path, data: Path) -> dict[str, Any]:
     """Overrides for each of the config's `paths` that has a file of its name in `data`."""
     names = util.load_config(config_path)["paths"]
-    files = [path for path in sorted(data.iterdir()) if path.suffix in (".spacy", ".jsonl")]
+    suffixes = (".spacy", ".jsonl", ".safetensors")
+    files = [path for path in sorted(data.iterdir()) if path.suffix in suffixes]
     return {f"paths.{path.stem}": str(path) for path in files if path.stem in names}
 
 
@@ -84,7 +88,9 @@ def _run_digest(config: Config) -> str:
     digest = hashlib.sha256(config.to_bytes())
     for _, path in sorted(config["paths"].items()):
         if path and Path(path).is_file():
-            digest.update(Path(path).read_bytes())
+            with Path(path).open("rb") as file:
+                while block := file.read(2**24):
+                    digest.update(block)
     return digest.hexdigest()
 
 
@@ -97,9 +103,13 @@ def shared_network(nlp: Language) -> SharedNetwork:
 
 
 @contextmanager
-def _onednn_products() -> Iterator[None]:
-    """Hand float32 products to oneDNN where it has bfloat16: twice as fast as MKL on AMD."""
+def fast_arithmetic() -> Iterator[None]:
+    """The process's settings for a training run."""
+    _keep_freed_memory()
+    # Gradients through masked softmaxes underflow, and denormal numbers are slow.
+    torch.set_flush_denormal(True)
     before = torch.get_float32_matmul_precision()
+    # Hands float32 products to oneDNN where it has bfloat16: twice as fast as MKL on AMD.
     torch.set_float32_matmul_precision("medium")
     try:
         yield

@@ -1,0 +1,1 @@
+"""Make a small model from a large one: its labels, its word vectors and its heads."""

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+import spacy
+import torch
+from markup import toy_documents
+
+from spacy_anaphora.corpus import read_corpus, write_corpus
+from spacy_anaphora.pipeline.reading import read
+from spacy_anaphora.training.__main__ import main
+from spacy_anaphora.training.distillation.imitation import Imitation
+from spacy_anaphora.training.distillation.texts import sample_passages
+from spacy_anaphora.training.trial import Resolver, Trial
+
+
+@pytest.fixture(scope="module")
+def taught(toy_config, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("taught")
+    (folder / "text/web").mkdir(parents=True)
+    posts = [{"id": d.name + str(i), "text": d.text} for i, d in enumerate(toy_documents())]
+    (folder / "text/web/posts.jsonl").write_text("\n".join(map(json.dumps, posts)))
+    for name in ("train", "dev"):
+        write_corpus(toy_documents(), folder / f"{name}.spacy")
+    paths = [toy_config["weights"], folder / "text", folder / "no-labels", folder]
+    assert main(["teach", *map(str, paths), f"--encoder={toy_config['encoder']}"]) == 0
+    return folder
+
+
+def test_the_teacher_labels_the_text(taught):
+    silver = read_corpus(taught / "silver.spacy")
+    assert sorted(d.text.strip() for d in silver) == sorted(d.text.strip() for d in toy_documents())
+    assert any(len(entity.mentions) > 1 for document in silver for entity in document.entities)
+
+
+def test_a_student_resolves_with_its_teachers_heads_and_trains_on(
+    taught, toy_config, toy_encoder, project, tmp_path
+):
+    started, trained = str(tmp_path / "started"), str(tmp_path / "trained")
+    encoder = f"--encoder={toy_encoder}"
+    arguments = [toy_config["weights"], str(taught), started, encoder, f"--student={toy_encoder}"]
+    assert main(["start-student", *arguments, "--steps=10"]) == 0
+    assert (
+        Trial(Resolver(started, toy_encoder), taught / "dev.spacy").rank().scores()["conll"] > 0.5
+    )
+    arguments = [str(project / "configs/fast.cfg"), trained, f"--data={taught}", encoder]
+    assert main(["train", *arguments, f"--paths.weights={started}", "--training.max_steps=2"]) == 0
+    assert (
+        Trial(Resolver(trained, toy_encoder), taught / "dev.spacy").rank().scores()["conll"] > 0.5
+    )
+
+
+def test_imitation_adds_a_set_share_of_the_tasks_gradient(taught):
+    nlp = spacy.blank("en")
+    texts = [read(nlp(toy_documents()[0].text)).text, read(nlp("Nobody taught this.")).text]
+    torch.manual_seed(0)
+    vectors = [torch.randn(len(text), 3, requires_grad=True) for text in texts]
+    for own in vectors:
+        own.grad = torch.ones_like(own)
+    Imitation(taught / "teacher.safetensors").add_gradient(texts, vectors, 0.5)
+    added = [float((own.grad - 1).norm()) for own in vectors]
+    assert added == pytest.approx([0.5 * vectors[0].numel() ** 0.5, 0], rel=1e-3)
+
+
+def test_passages_leave_out_held_out_sources_and_lose_no_word(tmp_path):
+    (tmp_path / "web").mkdir()
+    posts = [{"id": "long", "text": "It goes on. " * 500}, {"id": "held", "text": "Secret."}]
+    (tmp_path / "web/posts.jsonl").write_text("\n".join(map(json.dumps, posts)))
+    passages = sample_passages(tmp_path, {"held"}, 10_000)
+    assert len(passages) == 3
+    assert " ".join(passages).split() == posts[0]["text"].split()
