@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from .adapters import AdaptedLinear
+from .int8_training import frozen_product, suits_int8
 
 _DROPOUT_LEVELS = 256
 # Autocast would convert the frozen weights anew for every product.
@@ -58,11 +59,17 @@ def _dropout_mask(like: Tensor, rate: float) -> Tensor:
     return (levels >= dropped).to(like.dtype) * (_DROPOUT_LEVELS / (_DROPOUT_LEVELS - dropped))
 
 
-def _linear(module: Any, inputs: Tensor) -> Tensor:
+def _frozen_linear(module: Any, inputs: Tensor) -> Tensor:
+    if suits_int8(inputs):
+        return frozen_product(module, inputs)
     kept = _converted.get(module)
     if kept is None or (kept[0].dtype, kept[0].device) != (inputs.dtype, inputs.device):
         kept = _converted[module] = module.weight.to(inputs), module.bias.to(inputs)
-    outputs = nn.functional.linear(inputs, *kept)
+    return nn.functional.linear(inputs, *kept)
+
+
+def _linear(module: Any, inputs: Tensor) -> Tensor:
+    outputs = _frozen_linear(module, inputs)
     if isinstance(module, AdaptedLinear):
         low = 2 * nn.functional.linear(inputs, module.adapter_down.to(inputs))
         outputs.addmm_(low, module.adapter_up.to(inputs).T)

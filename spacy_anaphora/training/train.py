@@ -19,6 +19,7 @@ from spacy.training.loop import create_train_batches
 from thinc.api import Config
 from tqdm import tqdm
 
+from ..models.int8_training import int8_training
 from ..models.shared import SharedNetwork
 from ..models.storage import save_network
 from ..pipeline.base import AnaphoraPipe
@@ -112,7 +113,8 @@ def fast_arithmetic() -> Iterator[None]:
     # Hands float32 products to oneDNN where it has bfloat16: twice as fast as MKL on AMD.
     torch.set_float32_matmul_precision("medium")
     try:
-        yield
+        with int8_training():
+            yield
     finally:
         torch.set_float32_matmul_precision(before)
 
