@@ -23,7 +23,7 @@ vars:
   fast_steps: 900
   paper_steps: 1500
   splice_held_out: "conversation,court,essay,letter,podcast"
-  splice_steps: 600
+  splice_steps: 450
   splice_encoder: ""
 
 workflows:

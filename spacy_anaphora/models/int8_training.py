@@ -57,8 +57,9 @@ class _Rounded:
         if self._backward is None:
             transposed = self._weight.T.contiguous()
             self._backward = Int8Linear(transposed, transposed.new_zeros(len(transposed)))
-            # A first sample whose mean is 0 leaves the bias at 0.
-            self._backward(torch.cat([gradient, -gradient]))
+            self._backward(gradient)
+            # The correction for this first sample's mean would drown a smaller gradient.
+            self._backward.bias.zero_()
         return _on_padded(self._backward, gradient)
 
 

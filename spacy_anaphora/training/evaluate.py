@@ -26,7 +26,9 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
 
     main = resolved(f"{split}.spacy", raw=False)
     report: dict[str, Any] = {"split": split, "corpus": _coreference(main)}
-    report["corpus"]["by_genre"] = _by_genre(main)
+    genres = _by_genre(main)
+    report["corpus"]["by_genre"] = {genre: own["f1"] for genre, own in genres.items()}
+    report["corpus"]["by_genre_intervals"] = {g: own["interval"] for g, own in genres.items()}
     report["raw_text"] = _coreference(resolved(f"{split}.spacy", raw=True))
     report["gender"] = {"corpus": scores_by_gender(main.keys, main.responses())}
     if (data / "biographies_dev.jsonl").exists():
@@ -67,10 +69,10 @@ def _coreference(trial: Trial) -> dict[str, Any]:
     return report
 
 
-def _by_genre(trial: Trial) -> dict[str, float]:
+def _by_genre(trial: Trial) -> dict[str, Any]:
     counts = count_documents(trial.keys, trial.responses(), split_antecedents=False)
     return {
-        genre: score_counts(
+        genre: _scores_with_intervals(
             [c for c, k in zip(counts, trial.keys, strict=True) if k.genre == genre]
         )["conll"]
         for genre in sorted({key.genre for key in trial.keys} - {""})

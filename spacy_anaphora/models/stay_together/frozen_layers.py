@@ -47,7 +47,7 @@ class FrozenLayers:
         self._kept_values = 0
 
     def __call__(self, text: Text, *, training: bool) -> Tensor:
-        """Training and the cache on disk use bfloat16 where the processor has it."""
+        """Training and the cache on disk use reduced precision where the processor has it."""
         device = self.transformer.device
         dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
         if folder := os.environ.get(CACHE_VARIABLE):

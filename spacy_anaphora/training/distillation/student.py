@@ -22,8 +22,8 @@ _ENCODER = {
     "name": "sentence-transformers/all-MiniLM-L6-v2",
     "rank": 96,
     "layers": 6,
-    "window": 508,
-    "context": 32,
+    "window": 384,
+    "context": 24,
 }
 _STEP_WORDS = 600
 _LEARNING_RATE = 1.5e-3
