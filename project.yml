@@ -18,10 +18,10 @@ vars:
   # The weights that teach the fast model, and a folder with the student's pretrained encoder.
   teacher: "default"
   student: ""
-  fast_words: 250000
+  fast_words: 120000
   fast_start_steps: 700
   fast_steps: 900
-  paper_steps: 1500
+  paper_steps: 700
   splice_held_out: "conversation,court,essay,letter,podcast"
   splice_steps: 450
   splice_encoder: ""

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..metrics import count_documents, score_counts
 from ..models.calibration import Calibration
+from ..models.split_decode import Evidence
 from ..models.storage import save_network
 from ..pipeline.split_antecedent import Mentions
 from .confidence import fit_line, fit_logistic, link_outcomes, member_outcomes
@@ -61,15 +62,17 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
         calibration.plural_threshold = 0.25
         return lenient()
 
-    _choose(calibration, "group_bias", (0.0, 1.0, 2.0), lenient_after_ranking)
-    lenient_after_ranking()
+    biases = (1.0, 3.0, 2.0)
+    _choose(calibration, "group_bias", biases, lenient_after_ranking)
+    if calibration.group_bias != biases[-1]:
+        lenient_after_ranking()
     _choose(calibration, "plural_threshold", (0.25, 0.15, 0.2, 0.3, 0.35, 0.4), lenient)
     outcomes = [o for trial in trials for o in member_outcomes(trial.resolve_plurals(0.1))]
     calibration.member = fit_line(outcomes)
 
 
 def _fit_evidence(trials: Sequence[Trial]) -> tuple[float, ...]:
-    """How far to trust the ranker and the split scorer on whether a mention forms a group."""
+    """How far to trust each piece of evidence on whether a mention forms a group."""
     evidence, labels = [], []
     for trial in trials:
         for key, analysis in zip(trial.keys, trial.analyses, strict=True):
@@ -83,8 +86,9 @@ def _fit_evidence(trials: Sequence[Trial]) -> tuple[float, ...]:
                 if kind != "unsure":
                     evidence.append(group.evidence)
                     labels.append(kind == "split")
-    inputs = np.array(evidence).reshape(-1, 3)
-    return tuple(fit_logistic(inputs, labels, Calibration().plural))
+    *weights, offset = Calibration().plural
+    inputs = np.array(evidence, float).reshape(-1, len(Evidence._fields))
+    return tuple(fit_logistic(inputs, labels, [*Evidence(*weights), offset]))
 
 
 def _choose(

@@ -24,7 +24,7 @@ from ..models.shared import SharedNetwork
 from ..models.storage import save_network
 from ..pipeline.base import AnaphoraPipe
 from .checkpoint import load_checkpoint, save_checkpoint
-from .distillation.imitation import Imitation
+from .distillation.imitation import Imitation, stop_dropout
 
 _CHECKPOINT_STEPS = 20
 _IMITATION_SHARE = 0.7
@@ -55,6 +55,8 @@ def _train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
     batches = create_train_batches(nlp, corpus, settings["batcher"], settings["max_epochs"])
     teacher = config["paths"].get("teacher")
     imitation = Imitation(Path(teacher)) if teacher else None
+    if imitation:
+        stop_dropout(trainer.network)
     losses: dict[str, float] = {}
     with tqdm(total=steps, initial=done, unit="step", mininterval=5, smoothing=0.05) as progress:
         for step, (_, batch) in enumerate(islice(batches, done, steps), done + 1):

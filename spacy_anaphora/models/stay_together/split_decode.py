@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ..calibration import Calibration
 from ..detector import Bounds
-from ..split_decode import FoundGroup, find_groups, first_mentions
+from ..split_decode import Evidence, FoundGroup, find_groups, first_mentions
 from ..text import Text
 from .ranker import IncrementalRanker
 from .split import BinarySplitScorer
@@ -48,7 +48,7 @@ def _find_groups(
             )
             if rank < least or probability >= threshold
         }
-        evidence = 0.0, float(logits[least - 1]), 0.0
+        evidence = Evidence(0.0, float(logits[least - 1]), 0.0)
         found.append(FoundGroup(anaphor, probabilities[least - 1], members, evidence))
     if anaphors is not None:
         return found

@@ -34,6 +34,13 @@ def input_layers(network: Network) -> dict[str, nn.Linear]:
     return {f"heads.{name}": layers[name] for name in _INPUT_LAYERS}
 
 
+def stop_dropout(student: Network) -> None:
+    """In its encoder: a student's trouble is to fit its teacher, and not overfitting."""
+    for module in student.encoder.transformer.encoder.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = 0.0
+
+
 class Imitation:
     """The linear map is not trained: it is the least-squares fit over the latest batches."""
 

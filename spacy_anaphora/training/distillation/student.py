@@ -16,7 +16,7 @@ from ...pipeline.reading import read
 from ..readers import create_corpus, shuffled_forever
 from ..train import fast_arithmetic
 from ..trial import Resolver
-from .imitation import Imitation, input_layers
+from .imitation import Imitation, input_layers, stop_dropout
 
 _ENCODER = {
     "name": "sentence-transformers/all-MiniLM-L6-v2",
@@ -25,7 +25,7 @@ _ENCODER = {
     "window": 384,
     "context": 24,
 }
-_STEP_WORDS = 600
+_STEP_WORDS = 300
 _LEARNING_RATE = 1.5e-3
 _WARM_UP_STEPS = 20
 
@@ -52,6 +52,7 @@ def start_student(
 
 
 def _imitate(network: Network, imitation: Imitation, texts: list[Text], steps: int) -> None:
+    stop_dropout(network)
     adapters = list(network.trained_tensors().values())
     optimizer = torch.optim.AdamW(adapters, _LEARNING_RATE, (0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
