@@ -62,7 +62,8 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
         calibration.plural_threshold = 0.25
         return lenient()
 
-    biases = (1.0, 3.0, 2.0)
+    # A larger one finds hardly more groups, and costs links.
+    biases = (0.0, 2.0)
     _choose(calibration, "group_bias", biases, lenient_after_ranking)
     if calibration.group_bias != biases[-1]:
         lenient_after_ranking()
