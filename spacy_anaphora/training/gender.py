@@ -18,20 +18,21 @@ def scores_by_gender(
 ) -> dict[str, dict[str, float]]:
     """A pronoun is right if the nearest full mention in its predicted entity is in its key's.
 
-    Mentions match by their last word or their first, as partial labels have boundaries of
-    their own. Pronouns whose key has no full mention are left out.
+    Labels may be partial: mentions match by their last word or their first, and a predicted one
+    that the key does not mark is passed over. Pronouns whose key has no full mention are left out.
     """
     counts: dict[str, Counter[str]] = {gender: Counter() for gender in _GENDERS.values()}
     for key, response in zip(keys, responses, strict=True):
         predicted = _full_mentions_by_pronoun(response)
+        marked = [mention for entity in key.entities for mention in entity.mentions]
         for pronoun, wanted in _full_mentions_by_pronoun(key).items():
             if wanted:
                 own = counts[_GENDERS[key.words[pronoun].form.lower()]]
                 own["pronouns"] += 1
-                if found := predicted.get(pronoun):
+                if found := [m for m in predicted.get(pronoun, ()) if _is_among(m, marked)]:
                     nearest = min(found, key=lambda mention: abs(mention.start - pronoun))
                     own["answered"] += 1
-                    own["right"] += any(_same(nearest, mention) for mention in wanted)
+                    own["right"] += _is_among(nearest, wanted)
     return {
         gender: {
             "pronouns": own["pronouns"],
@@ -42,8 +43,8 @@ def scores_by_gender(
     }
 
 
-def _same(a: Mention, b: Mention) -> bool:
-    return a.start == b.start or a.end == b.end
+def _is_among(mention: Mention, others: Sequence[Mention]) -> bool:
+    return any(mention.start == other.start or mention.end == other.end for other in others)
 
 
 def _full_mentions_by_pronoun(document: Document) -> dict[int, list[Mention]]:
@@ -51,7 +52,7 @@ def _full_mentions_by_pronoun(document: Document) -> dict[int, list[Mention]]:
         is_one = mention.end - mention.start == 1
         return document.words[mention.start].form.lower() if is_one else ""
 
-    found = {}
+    found: dict[int, list[Mention]] = {}
     for entity in document.entities:
         full = [mention for mention in entity.mentions if word(mention) not in _PRONOUNS]
         found |= {mention.start: full for mention in entity.mentions if word(mention) in _GENDERS}

@@ -69,3 +69,9 @@ def test_pronouns_are_scored_by_gender():
         "feminine": {"pronouns": 2, "f1": 0.5},
         "masculine": {"pronouns": 1, "f1": 1.0},
     }
+
+
+def test_a_mention_that_the_key_lacks_is_no_wrong_answer():
+    key = parse("[a Ann] was a judge . [a She] retired .")
+    response = parse("[a Ann] was [a a judge] . [a She] retired .")
+    assert scores_by_gender([key], [response]) == {"feminine": {"pronouns": 1, "f1": 1.0}}
