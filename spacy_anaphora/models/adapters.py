@@ -1,5 +1,7 @@
 """Low-rank adapters (Hu et al. 2021, arXiv 2106.09685)."""
 
+from collections.abc import Mapping
+
 import torch
 from torch import Tensor, nn
 
@@ -43,7 +45,7 @@ def is_adapter(parameter_name: str) -> bool:
     return ".adapter_" in parameter_name
 
 
-def merged(name: str, base: Tensor, adapters: dict[str, Tensor]) -> Tensor:
+def merged(name: str, base: Tensor, adapters: Mapping[str, Tensor]) -> Tensor:
     """The pretrained tensor `name`, plus its adapter if it has one."""
     layer = name.removesuffix(".weight")
     if f"{layer}.adapter_up" not in adapters:

@@ -33,7 +33,7 @@ class LazyTransformer(nn.Module):
         super().__init__()
         self._path = find_folder(source).absolute() / WEIGHTS_FILE
         self.config, self.tokenizer = load_config_and_tokenizer(self._path.parent, source)
-        self._version = _version(self._path)
+        self._file_version = _version(self._path)
         try:
             # It stays readable if the folder is deleted, and unlike a map it takes no memory.
             self._file: Any = safetensors.safe_open(self._path, "pt", backend="pread")
@@ -86,7 +86,7 @@ class LazyTransformer(nn.Module):
         self._modules.update(encoder=model.encoder, embeddings=model.embeddings)
 
     def _load_model(self) -> Any:
-        if _version(self._path) == self._version:
+        if _version(self._path) == self._file_version:
             return load_pretrained(str(self._path.parent))[0]
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             write_encoder(Path(folder), self.base_tensors(), self.config, self.tokenizer)

@@ -6,6 +6,7 @@ Shapes: N mentions in view, B of them being decided, K candidates each.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -58,7 +59,8 @@ class Pairs:
             "scores",
             "hidden_rows",
         )
-        return replace(self, **{name: rows(getattr(self, name), index) for name in names})
+        cut: dict[str, Any] = {name: rows(getattr(self, name), index) for name in names}
+        return replace(self, **cut)
 
 
 PairScorer = Callable[[Tensor, int, Tensor | None], Pairs]

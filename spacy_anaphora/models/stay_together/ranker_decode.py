@@ -64,9 +64,9 @@ def rank_in_order(
         yield step
 
 
-@rank_clusters.register(IncrementalRanker)  # type: ignore[misc]
+@rank_clusters.register(IncrementalRanker)
 @torch.no_grad()
-def _rank_clusters(
+def _rank_clusters(  # type: ignore[misc]
     ranker: IncrementalRanker,
     text: Text,
     words: Tensor,

@@ -13,8 +13,8 @@ from .ranker import DN, NO, NR, IncrementalRanker
 from .ranker_decode import rank_in_order
 
 
-@ranker_loss.register(IncrementalRanker)  # type: ignore[misc]
-def _ranker_loss(
+@ranker_loss.register(IncrementalRanker)
+def _ranker_loss(  # type: ignore[misc]
     ranker: IncrementalRanker,
     text: Text,
     words: Tensor,

@@ -13,9 +13,9 @@ from .ranker import IncrementalRanker
 from .split import BinarySplitScorer
 
 
-@find_groups.register(BinarySplitScorer)  # type: ignore[misc]
+@find_groups.register(BinarySplitScorer)
 @torch.no_grad()
-def _find_groups(
+def _find_groups(  # type: ignore[misc]
     scorer: BinarySplitScorer,
     ranker: IncrementalRanker,
     text: Text,

@@ -13,8 +13,8 @@ from .ranker import IncrementalRanker
 from .split import BinarySplitScorer
 
 
-@split_loss.register(BinarySplitScorer)  # type: ignore[misc]
-def _split_loss(
+@split_loss.register(BinarySplitScorer)
+def _split_loss(  # type: ignore[misc]
     scorer: BinarySplitScorer,
     ranker: IncrementalRanker,
     text: Text,
