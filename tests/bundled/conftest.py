@@ -2,11 +2,10 @@ import pytest
 import spacy
 
 
-@pytest.fixture(scope="package")
-def nlp():
-    """The bundled weights, whose encoder downloads on first use."""
+def load(**config):
+    """Bundled weights, whose encoder downloads on first use."""
     pipeline = spacy.blank("en")
-    pipeline.add_pipe("split_antecedent")
+    pipeline.add_pipe("split_antecedent", config=config)
     try:
         pipeline("Ann left.")
     except OSError as error:
@@ -14,3 +13,18 @@ def nlp():
             raise
         pytest.skip(str(error))
     return pipeline
+
+
+@pytest.fixture(scope="package")
+def nlp():
+    return load()
+
+
+@pytest.fixture(scope="package")
+def fast():
+    return load(weights="fast")
+
+
+@pytest.fixture(scope="package")
+def plain_fast():
+    return load(weights="fast", precision="fp32")

@@ -1,0 +1,31 @@
+"""What the bundled fast model must get right on easy text."""
+
+import pytest
+import spacy
+from markup import clusters, plurals, results
+
+TEXTS = [
+    "John met Mary at the station. They took a taxi.",
+    "It rained all day.",
+    "Nora lost her map. She found it under the seat.",
+]
+
+
+def test_all_three_components(fast):
+    group, weather, links = fast.pipe(TEXTS)
+    assert plurals(group) == [("They", ["John", "Mary"])]
+    assert ["a taxi"] in clusters(group)
+    assert [span.text for span in weather.spans["non_referring"]] == ["It"]
+    assert ["Nora", "her", "She"] in clusters(links)
+
+
+@pytest.mark.parametrize("text", TEXTS)
+def test_the_tuned_path_agrees_with_the_plain_one(fast, plain_fast, text):
+    tuned, plain = fast(text), plain_fast(text)
+    assert (clusters(tuned), plurals(tuned)) == (clusters(plain), plurals(plain))
+
+
+def test_a_saved_pipeline_gives_the_same_results(fast, tmp_path):
+    fast.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path)
+    assert list(map(results, loaded.pipe(TEXTS))) == [results(fast(text)) for text in TEXTS]
