@@ -16,8 +16,8 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_anaphora.models.precision import processor_features
-from spacy_anaphora.models.reduced_transformer import SAMPLE, ReducedTransformer
+from spacy_anaphora.encoder.precision import processor_features
+from spacy_anaphora.encoder.reduced_transformer import SAMPLE, ReducedTransformer
 
 PIECES = 448
 PASSES = 4

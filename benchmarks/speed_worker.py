@@ -46,7 +46,7 @@ class Clock:
 def load_ours(system: str, encoder_clock: Clock) -> Callable[[list[str]], Any]:
     import spacy
 
-    from spacy_anaphora.models import encoder
+    from spacy_anaphora.encoder import adapted as encoder
 
     weights, _, precision = system.partition(":")
     nlp = spacy.blank("en")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from . import english
+from .text import english
 
 __all__ = ["doc_from_transcript", "doc_from_turns"]
 

@@ -5,7 +5,8 @@ from itertools import accumulate, pairwise
 from spacy.tokens import Doc, Span
 
 from ..records import Document, Entity, Group, Mention, NonReferring, Sentence, Word
-from .stamps import MENTIONS, NON_REFERRING, SPEAKERS, cluster_key
+from ..text.reading import SPEAKERS
+from .stamps import MENTIONS, NON_REFERRING, cluster_key
 from .view import view_of
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from spacy.tokens import Span
 
-from .. import english
+from ..text import english
 
 __all__ = ["main_mention"]
 

@@ -9,8 +9,9 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..records import Document, Mention
+from ..text.reading import SPEAKERS
 from .extensions import register_common_names
-from .stamps import CORPUS, MENTIONS, NON_REFERRING, PLURALS, SPEAKERS, Writer, cluster_key
+from .stamps import CORPUS, MENTIONS, NON_REFERRING, PLURALS, Writer, cluster_key
 
 
 def to_doc(document: Document, vocab: Vocab, *, annotation: bool = True) -> Doc:

@@ -14,7 +14,6 @@ CANDIDATES = "mention_candidates"
 MENTIONS = "mentions"
 NON_REFERRING = "non_referring"
 PLURALS = "plural_entities"
-SPEAKERS = "speakers"
 
 # The producer of gold annotation, which pipes treat as the user's input.
 CORPUS = "corpus"

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from ..english import word_set
 from ..records import Document, Mention
+from ..text.english import word_set
 from .error_analysis import Mistake
 from .mentions import find_head
 from .syntax import Bounds, Syntax

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..english import word_set
 from ..records import Word
+from ..text.english import word_set
 
 Bounds = tuple[int, int]
 

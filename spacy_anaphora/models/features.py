@@ -12,8 +12,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..text.words import Text
 from .layers import bucket, rows
-from .text import Text
 
 _PRONOUNS = [
     "i me my mine myself",

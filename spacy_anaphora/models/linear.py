@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .precision import processor_features
-from .reduced_linear import Bf16Linear
+from ..encoder.precision import processor_features
+from ..encoder.reduced_linear import Bf16Linear
 
 # oneDNN compiles a kernel for each shape, which pays only for large products of few shapes.
 _LEAST_PRODUCTS = 2**23

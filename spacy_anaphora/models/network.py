@@ -6,12 +6,12 @@ import torch
 from thinc.util import get_torch_default_device
 from torch import Tensor, nn
 
+from ..encoder.adapted import WordEncoder
 from .calibration import Calibration
-from .detector import BiaffineDetector
-from .encoder import WordEncoder
-from .ranker import ClusterRanker
+from .detector.module import BiaffineDetector
+from .ranker.module import ClusterRanker
 from .splice import heads as splice
-from .split import SplitScorer
+from .split.module import SplitScorer
 from .stay_together import heads as paper
 from .stay_together.architectures import ENCODER as PAPER_ENCODER
 from .stay_together.encoder import BiLSTMEncoder

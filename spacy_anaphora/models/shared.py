@@ -11,11 +11,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .encoder import WordEncoder
+from ..encoder.adapted import WordEncoder
+from ..text.words import Text
 from .linear import Linear
 from .network import STAGES, Network
 from .storage import load_network
-from .text import Text
 from .trainer import Trainer
 
 _MAX_KEPT_WORDS = 50_000

@@ -11,10 +11,10 @@ from typing import Any
 import safetensors.torch
 import torch
 
+from ..encoder.pretrained import base_tensors, write_encoder, write_tensors
 from ..files import write_text
 from .calibration import Calibration
 from .network import STAGES, Network
-from .pretrained import base_tensors, write_encoder, write_tensors
 
 FORMAT_VERSION = 1
 DESCRIPTION = "network.json"

@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from ..text.words import Text
 from .network import Network
-from .text import Text
 
 
 class Trainer:

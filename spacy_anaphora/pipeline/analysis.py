@@ -12,7 +12,7 @@ from ..annotation.stamps import Writer, has_results
 from ..models.linear import reduced_heads
 from ..models.network import DETECTOR, STAGES, Network
 from ..models.shared import Encoded, SharedNetwork
-from .reading import Reading, read
+from ..text.reading import Reading, read
 
 
 class Analysis:

@@ -17,16 +17,16 @@ from thinc.api import Model, Optimizer
 
 from ..annotation.extensions import register_common_names, register_own_names
 from ..annotation.view import forget_view
+from ..encoder.precision import PRECISIONS
 from ..files import write_text
 from ..models import storage
 from ..models.network import STAGES, Network
-from ..models.precision import PRECISIONS
 from ..models.shared import SharedNetwork
+from ..text.reading import read
 from .analysis import Analysis
 from .batching import doc_batches
 from .gold import is_annotated, read_gold
 from .lessons import Lesson
-from .reading import read
 from .weights import find_weights, head_settings
 
 # Pipes that were saved before there was a choice lack this file, and keep their results.

@@ -10,12 +10,12 @@ from ..annotation.stamps import (
     is_given,
     remove_predictions,
 )
-from ..models.detector import text_order
 from ..models.network import DETECTOR, RANKER, SPLIT, Network
-from ..models.ranker_decode import Decision, rank_clusters
+from ..models.ranker.characters import join_characters
+from ..models.ranker.decode import Decision, rank_clusters
+from ..text.words import text_order
 from .analysis import Analysis
 from .base import AnaphoraPipe
-from .characters import join_characters
 from .given import Given
 from .mention_detector import detect_mentions
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from spacy.tokens import Span
 
 from ..annotation.stamps import MENTIONS, NON_REFERRING, cluster_keys, is_given
-from ..models.detector import Bounds
-from ..models.ranker_decode import Decision, Role
-from .reading import Reading
+from ..models.ranker.decode import Decision, Role
+from ..text.reading import Reading
+from ..text.words import Bounds
 
 
 class Given:

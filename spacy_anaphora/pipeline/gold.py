@@ -9,11 +9,11 @@ from spacy.training import Example
 from ..annotation import from_doc
 from ..annotation.stamps import MENTIONS, cluster_keys
 from ..metrics import with_expletives
-from ..models.detector import Bounds
-from ..models.ranker import ENTITY_TYPES, NEW_ENTITY, NEW_GROUP
-from ..models.ranker_loss import NEW_EITHER, UNKNOWN, Target
+from ..models.ranker.loss import NEW_EITHER, UNKNOWN, Target
+from ..models.ranker.module import ENTITY_TYPES, NEW_ENTITY, NEW_GROUP
 from ..records import Mention
-from .reading import Reading
+from ..text.reading import Reading
+from ..text.words import Bounds
 
 
 @dataclass

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from ..models.detector import Bounds, text_order
 from ..models.network import DETECTOR, RANKER, SPLIT, Network
-from ..models.ranker import NO_MENTION, NON_REFERRING
-from ..models.ranker_decode import Role, rank_clusters
-from ..models.ranker_loss import UNKNOWN, Target, ranker_loss
-from ..models.split import SplitScorer
-from ..models.split_loss import member_loss, split_loss
-from ..models.text import Text
+from ..models.ranker.decode import Role, rank_clusters
+from ..models.ranker.loss import UNKNOWN, Target, ranker_loss
+from ..models.ranker.module import NO_MENTION, NON_REFERRING
+from ..models.split.loss import member_loss, split_loss
+from ..models.split.module import SplitScorer
+from ..text.words import Bounds, Text, text_order
 from .gold import Gold
 
 _CANDIDATE_THRESHOLD = 0.1

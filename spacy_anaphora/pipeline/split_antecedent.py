@@ -9,14 +9,14 @@ from spacy.training import Example
 from ..annotation import Entity, PluralEntity
 from ..annotation.stamps import PLURALS, is_given, remove_predictions
 from ..annotation.view import View
-from ..english import word_set
-from ..models.detector import Bounds, text_order
 from ..models.network import RANKER, SPLIT, Network
-from ..models.split_decode import FoundGroup, find_groups
+from ..models.split.decode import FoundGroup, find_groups
+from ..text.coordination import conjuncts
+from ..text.english import word_set
+from ..text.words import Bounds, text_order
 from .analysis import Analysis
 from .base import AnaphoraPipe
 from .cluster_ranker import rank_mentions
-from .coordination import conjuncts
 from .scorers import make_cluster_scorer
 
 _SINGULAR = word_set("i me my he him his himself she her hers herself")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..english import fold, word_set
+from ..text.english import fold, word_set
 from .trees import NOMINAL_LABELS, NOUN_TAGS, PUNCTUATION_TAGS, Node, Tree, head_of
 
 _NOUN_LIKE = NOUN_TAGS | NOMINAL_LABELS | {"CD"}

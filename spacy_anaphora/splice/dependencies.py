@@ -7,8 +7,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from ..english import word_set
 from ..records import Document
+from ..text.english import word_set
 from .penn import unescape
 from .trees import NOUN_TAGS, PUNCTUATION_TAGS, Node, Tree
 

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..english import DEMONSTRATIVES, POSSESSIVE_DETERMINERS, QUANTIFIERS, fold, word_set
 from ..records import Mention
+from ..text.english import DEMONSTRATIVES, POSSESSIVE_DETERMINERS, QUANTIFIERS, fold, word_set
 from .candidates import Candidate, find_candidates
 from .trees import NOMINAL_LABELS, Node, PlacedTree
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..english import word_set
+from ..text.english import word_set
 
 NOUN_TAGS = word_set("NN NNS NNP NNPS")
 NOMINAL_LABELS = word_set("NP NML NX NAC WHNP")

@@ -4,8 +4,8 @@ import random
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from ..english import word_set
 from ..records import Document, Group, Mention
+from ..text.english import word_set
 
 _PLURAL_PRONOUNS = word_set("they their them we our us")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..metrics import count_documents, score_counts
 from ..models.calibration import Calibration
-from ..models.split_decode import Evidence
+from ..models.split.decode import Evidence
 from ..models.storage import save_network
 from ..pipeline.split_antecedent import Mentions
 from .confidence import fit_line, fit_logistic, link_outcomes, member_outcomes

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..english import word_set
 from ..records import Document, Mention
+from ..text.english import word_set
 
 _GENDERS = {
     **dict.fromkeys(word_set("she her hers"), "feminine"),

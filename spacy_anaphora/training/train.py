@@ -19,7 +19,7 @@ from spacy.training.loop import create_train_batches
 from thinc.api import Config
 from tqdm import tqdm
 
-from ..models.int8_training import int8_training
+from ..encoder.int8_training import int8_training
 from ..models.shared import SharedNetwork
 from ..models.storage import save_network
 from ..pipeline.base import AnaphoraPipe

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_anaphora.models import features
-from spacy_anaphora.models.cluster_layout import ClusterLayout
+from spacy_anaphora.models.ranker.cluster_layout import ClusterLayout
 
 MENTION = st.tuples(st.integers(-3, 4), st.integers(1, 4), st.integers(0, features.FORMS - 1))
 

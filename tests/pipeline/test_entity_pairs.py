@@ -1,8 +1,8 @@
 import pytest
 from markup import parse
 
-from spacy_anaphora.models.detector import text_order
-from spacy_anaphora.models.entity_pairs import coordinated_pairs, variant_pairs
+from spacy_anaphora.models.split.entity_pairs import coordinated_pairs, variant_pairs
+from spacy_anaphora.text.words import text_order
 
 
 def mentions_of(markup):

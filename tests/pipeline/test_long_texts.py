@@ -2,12 +2,12 @@ import pytest
 import torch
 from markup import toy_documents
 
-from spacy_anaphora.models import ranker_decode
-from spacy_anaphora.models.ranker_decode import Decision, Role, rank_clusters
-from spacy_anaphora.models.ranker_memory import Memory
-from spacy_anaphora.models.text import Text
-from spacy_anaphora.pipeline import characters
-from spacy_anaphora.pipeline.reading import read
+from spacy_anaphora.models.ranker import characters
+from spacy_anaphora.models.ranker import decode as ranker_decode
+from spacy_anaphora.models.ranker.decode import Decision, Role, rank_clusters
+from spacy_anaphora.models.ranker.memory import Memory
+from spacy_anaphora.text.reading import read
+from spacy_anaphora.text.words import Text
 
 
 def test_deciding_in_blocks_equals_deciding_one_by_one(make_toy, monkeypatch):

@@ -11,9 +11,9 @@ from spacy import displacy
 from spacy.tokens import Doc, Span
 
 from spacy_anaphora import to_doc
-from spacy_anaphora.models.encoder import WordEncoder
+from spacy_anaphora.encoder.adapted import WordEncoder
 from spacy_anaphora.models.network import STAGES
-from spacy_anaphora.pipeline import reading
+from spacy_anaphora.text import reading
 
 TEXT = "Bo called Liz and he hugged her. They sang."
 TEXTS = [document.text for document in toy_documents()]

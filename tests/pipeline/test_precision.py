@@ -15,10 +15,11 @@ import transformers
 from markup import clusters, plurals, results, toy_documents
 from thinc.api import Adam
 
-from spacy_anaphora.models import linear, precision, pretrained
-from spacy_anaphora.models.encoder import WordEncoder
+from spacy_anaphora.encoder import precision, pretrained
+from spacy_anaphora.encoder.adapted import WordEncoder
+from spacy_anaphora.models import linear
 from spacy_anaphora.models.network import STAGES
-from spacy_anaphora.pipeline import reading
+from spacy_anaphora.text import reading
 from spacy_anaphora.training.readers import make_example
 
 TEXTS = [document.text for document in toy_documents()]
@@ -179,7 +180,7 @@ def test_bad_precisions(make_toy, monkeypatch):
 def test_int8_does_not_saturate_without_vnni():
     code = """
 import torch
-from spacy_anaphora.models.reduced_linear import Int8Linear
+from spacy_anaphora.encoder.reduced_linear import Int8Linear
 rows = torch.ones(32, 64)
 assert (Int8Linear(torch.ones(64, 64), torch.zeros(64))(rows) - 64).abs().max() < 0.01
 """

@@ -3,11 +3,11 @@ import random
 import pytest
 import spacy
 
-from spacy_anaphora.models.rival_anaphors import losing_rivals
-from spacy_anaphora.models.text import Text
-from spacy_anaphora.models.windows import make_windows
-from spacy_anaphora.pipeline.coordination import conjuncts
-from spacy_anaphora.pipeline.reading import read
+from spacy_anaphora.encoder.windows import make_windows
+from spacy_anaphora.models.ranker.rival_anaphors import losing_rivals
+from spacy_anaphora.text.coordination import conjuncts
+from spacy_anaphora.text.reading import read
+from spacy_anaphora.text.words import Text
 
 CLEAN = "Mr. Lee didn't call. \"I've lost José's well-worn key,\" he said.\n\nShe laughed (twice)."
 NLP = spacy.blank("en")

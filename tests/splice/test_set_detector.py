@@ -5,7 +5,7 @@ from spacy_anaphora.models.splice.pruner import SpanPruner
 from spacy_anaphora.models.splice.set_decoder import sentence_batches
 from spacy_anaphora.models.splice.set_detector import SetDetector
 from spacy_anaphora.models.splice.set_loss import match
-from spacy_anaphora.models.text import Text
+from spacy_anaphora.text.words import Text
 
 
 def text_of(*lengths):

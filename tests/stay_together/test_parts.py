@@ -10,12 +10,12 @@ from spacy.tokens import Doc
 
 from spacy_anaphora.models.layers import IMPOSSIBLE
 from spacy_anaphora.models.network import DETECTOR, RANKER, SPLIT
-from spacy_anaphora.models.ranker_decode import Role, rank_clusters
-from spacy_anaphora.models.split_decode import find_groups
+from spacy_anaphora.models.ranker.decode import Role, rank_clusters
+from spacy_anaphora.models.split.decode import find_groups
 from spacy_anaphora.models.stay_together.clusters import GrowingClusters, cluster_states
 from spacy_anaphora.models.stay_together.frozen_layers import CACHE_VARIABLE
 from spacy_anaphora.models.stay_together.sentence_lstm import SentenceLSTM
-from spacy_anaphora.pipeline.reading import read
+from spacy_anaphora.text.reading import read
 from spacy_anaphora.training.train import shared_network
 
 TEXT = "Bo called Liz and he hugged her. They sang. The fox saw a crow. It ran to its den."

@@ -6,7 +6,7 @@ import torch
 from markup import toy_documents
 
 from spacy_anaphora.corpus import read_corpus, write_corpus
-from spacy_anaphora.pipeline.reading import read
+from spacy_anaphora.text.reading import read
 from spacy_anaphora.training.__main__ import main
 from spacy_anaphora.training.distillation.imitation import Imitation
 from spacy_anaphora.training.distillation.texts import sample_passages

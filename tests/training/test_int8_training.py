@@ -1,9 +1,9 @@
 import pytest
 import torch
 
-from spacy_anaphora.models import int8_training, packed
-from spacy_anaphora.models.adapters import AdaptedLinear
-from spacy_anaphora.models.precision import processor_features
+from spacy_anaphora.encoder import int8_training, packed
+from spacy_anaphora.encoder.adapters import AdaptedLinear
+from spacy_anaphora.encoder.precision import processor_features
 
 pytestmark = pytest.mark.skipif(not processor_features(), reason="int8 needs AVX2")
 

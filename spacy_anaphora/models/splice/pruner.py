@@ -5,8 +5,8 @@ from math import ceil
 
 from torch import Tensor
 
-from ..detector import BiaffineDetector, Bounds, text_order
-from ..text import Text
+from ...text.words import Bounds, Text, text_order
+from ..detector.module import BiaffineDetector
 
 # Spans that cross a better one are dropped, so more are looked at than are kept.
 _SURPLUS = 8

@@ -13,13 +13,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..detector import Bounds
+from ...text.words import Bounds, Text
 from ..features import MentionFacts
 from ..layers import IMPOSSIBLE, feed_forward, rows
-from ..ranker import NEW_ENTITY, NO_MENTION, ClusterRanker, Pairs
-from ..ranker_decode import Decision, Role, rank_clusters
-from ..ranker_loss import Target, ranker_loss
-from ..text import Text
+from ..ranker.decode import Decision, Role, rank_clusters
+from ..ranker.loss import Target, ranker_loss
+from ..ranker.module import NEW_ENTITY, NO_MENTION, ClusterRanker, Pairs
 
 
 class _MentionScoreRanker(ClusterRanker):

@@ -10,8 +10,8 @@ from math import ceil
 import torch
 from torch import Tensor, nn
 
+from ...text.words import Text
 from ..layers import IMPOSSIBLE
-from ..text import Text
 
 HEADS = 4
 # Attention is quadratic, and text without punctuation is one sentence.

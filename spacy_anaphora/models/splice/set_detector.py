@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ..detector import BiaffineDetector, Bounds
+from ...text.words import Bounds, Text
+from ..detector.module import BiaffineDetector
 from ..layers import IMPOSSIBLE, bucket, rows
-from ..text import Text
 from .set_decoder import HEADS, SetDecoder, sentence_batches
 from .set_loss import Proposals, set_loss
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ..detector import Bounds
+from ...text.words import Bounds
 from ..layers import IMPOSSIBLE
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..pretrained import checksum, load_pretrained
-from ..text import Text
+from ...encoder.pretrained import checksum, load_pretrained
+from ...text.words import Text
 from .characters import CharacterCNN
 from .frozen_layers import FrozenLayers
 from .sentence_lstm import SentenceLSTM

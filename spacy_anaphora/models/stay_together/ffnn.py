@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from ...encoder.precision import processor_features
 from ..layers import rows
-from ..precision import processor_features
 
 _MASKS = 127
 

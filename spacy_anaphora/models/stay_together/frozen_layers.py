@@ -9,10 +9,10 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from ...encoder.packed import run_packed
+from ...encoder.windows import Window, make_windows
 from ...files import atomic_path
-from ..packed import run_packed
-from ..text import Text
-from ..windows import Window, make_windows
+from ...text.words import Text
 from .ffnn import has_bfloat16
 
 CACHE_VARIABLE = "SPACY_ANAPHORA_ENCODER_CACHE"

@@ -8,9 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..detector import Bounds, text_order
+from ...text.words import Bounds, Text, text_order
 from ..layers import IMPOSSIBLE, rows
-from ..text import Text
 from .ffnn import UpperLayers, mixed_precision
 from .options import PrunerOptions
 

@@ -6,8 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..detector import Bounds
-from ..text import Text
+from ...text.words import Bounds, Text
 from .clusters import ClusterAttention, States
 from .ffnn import UpperLayers
 from .options import RankerOptions

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from ...text.words import Bounds, Text
 from ..calibration import Calibration
-from ..detector import Bounds
 from ..features import NAME, mention_facts
 from ..layers import IMPOSSIBLE
-from ..ranker_decode import Decision, Role, rank_clusters
-from ..text import Text
+from ..ranker.decode import Decision, Role, rank_clusters
 from .clusters import GrowingClusters
 from .pair_scorer import Mentions, Projected
 from .ranker import DN, NO, NR, IncrementalRanker

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor
 
+from ...text.words import Text
 from ..layers import IMPOSSIBLE, marginal_loss
-from ..ranker import NO_MENTION, NON_REFERRING
-from ..ranker_loss import UNKNOWN, Target, ranker_loss
-from ..text import Text
+from ..ranker.loss import UNKNOWN, Target, ranker_loss
+from ..ranker.module import NO_MENTION, NON_REFERRING
 from .clusters import cluster_states
 from .pair_scorer import BLOCK
 from .ranker import DN, NO, NR, IncrementalRanker

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from ...text.words import Bounds, Text
 from ..calibration import Calibration
-from ..detector import Bounds
-from ..split_decode import Evidence, FoundGroup, find_groups, first_mentions
-from ..text import Text
+from ..split.decode import Evidence, FoundGroup, find_groups, first_mentions
 from .ranker import IncrementalRanker
 from .split import BinarySplitScorer
 

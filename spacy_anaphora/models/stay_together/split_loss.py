@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
-from ..detector import Bounds
+from ...text.words import Bounds, Text
 from ..layers import marginal_loss
-from ..split_loss import split_loss
-from ..text import Text
+from ..split.loss import split_loss
 from .ranker import IncrementalRanker
 from .split import BinarySplitScorer
 

@@ -1,6 +1,6 @@
 """Making a verb agree when "they", "we", "you" or "I" becomes a singular phrase."""
 
-from ... import english
+from ...text import english
 from . import lexicon
 from . import word_classes as classes
 from .contractions import CLITICS, expand

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from ... import english
+from ...text import english
 from .candidates import Candidate, Candidates
 from .clashes import Usage
 from .coordination import coordinate

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ... import english
+from ...text import english
 from . import word_classes as classes
 from .clashes import Usage
 from .coordination import conjuncts, couple

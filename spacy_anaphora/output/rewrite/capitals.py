@@ -1,6 +1,6 @@
 """Capitals, which belong partly to a word and partly to its place in a sentence."""
 
-from ... import english
+from ...text import english
 from . import lexicon
 from . import word_classes as classes
 from .text import Text, Word

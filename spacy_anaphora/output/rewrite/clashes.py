@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ... import english
+from ...text import english
 from . import nouns
 from .mentions import Mention
 from .phrases import Phrase, Referent

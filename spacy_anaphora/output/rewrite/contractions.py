@@ -1,6 +1,6 @@
 """Spelling out the verb that was contracted onto a pronoun."""
 
-from ... import english
+from ...text import english
 from . import lexicon
 from . import word_classes as classes
 from .text import Text

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ... import english
+from ...text import english
 from . import word_classes as classes
 from .mentions import Mention, Mentions
 from .phrases import Phrase

@@ -1,6 +1,6 @@
 """Uses of "it" that stand for no noun phrase, though a model may link them to one."""
 
-from ... import english
+from ...text import english
 from . import lexicon
 from . import word_classes as classes
 from .text import Text

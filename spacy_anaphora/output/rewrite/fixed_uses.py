@@ -1,6 +1,6 @@
 """Places where only a pronoun will do."""
 
-from ... import english
+from ...text import english
 from . import word_classes as classes
 from .empty_it import is_empty_it
 from .mentions import Mention, Mentions

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
-from ... import english
+from ...text import english
 from .text import Text
 from .word_classes import is_adverb
 

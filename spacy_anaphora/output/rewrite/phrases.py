@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ... import english
+from ...text import english
 from . import lexicon, nouns
 from . import word_classes as classes
 from .capitals import is_nationality, is_proper, without_shouting

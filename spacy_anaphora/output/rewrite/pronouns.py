@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ... import english
+from ...text import english
 from . import lexicon
 from . import word_classes as classes
 from .mentions import Mentions

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ... import english
+from ...text import english
 from . import lexicon
 from . import word_classes as classes
 from .agreement import is_echoed, singular_verbs

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span, Token
 
-from ... import english
+from ...text import english
 from .quotations import find_quotations
 
 _CLITIC = re.compile(r"(?<=[^\W\d_])(?:n['’]t|['’](?:s|d|m|ll|re|ve))$", re.IGNORECASE)

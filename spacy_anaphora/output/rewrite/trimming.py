@@ -7,7 +7,7 @@ structure is unclear is refused.
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ... import english
+from ...text import english
 from . import lexicon
 from . import word_classes as classes
 from .text import QUOTE_MARKS, Text

@@ -1,6 +1,6 @@
 """What kind of word a word is: from its tag if it has one, otherwise from its spelling."""
 
-from ... import english
+from ...text import english
 from . import lexicon
 from .text import Text, Word
 

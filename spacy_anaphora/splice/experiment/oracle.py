@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...metrics import score_counts
-from ...models.detector import Bounds
+from ...text.words import Bounds
 from .system import Run, Spans, score_spans
 
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)

@@ -9,10 +9,10 @@ import torch
 from ...annotation.stamps import CANDIDATES
 from ...metrics import Counts, count_documents, score_counts
 from ...metrics.counts import Name, score_of
-from ...models.detector import Bounds, text_order
 from ...models.network import DETECTOR
 from ...pipeline.analysis import Analysis
 from ...records import Document
+from ...text.words import Bounds, text_order
 from ...training.trial import Resolver, Trial
 
 # One set of spans for each document, in tokens.

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from ...models.network import DETECTOR, RANKER, Network
-from ...models.text import Text
+from ...text.words import Text
 
 METRIC = "metric"
 _INPUT_LAYERS = (

@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from ...models.network import STAGES, Network
 from ...models.storage import save_network
-from ...models.text import Text
-from ...pipeline.reading import read
+from ...text.reading import read
+from ...text.words import Text
 from ..readers import create_corpus, shuffled_forever
 from ..train import fast_arithmetic
 from ..trial import Resolver

@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from ...annotation import from_doc
 from ...corpus import write_corpus
+from ...encoder.pretrained import write_tensors
 from ...models.network import SPLIT, Network
-from ...models.pretrained import write_tensors
 from ...pipeline.analysis import Analysis
 from ...pipeline.cluster_ranker import rank_mentions
 from ...pipeline.split_antecedent import resolve_plurals

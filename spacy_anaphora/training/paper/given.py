@@ -7,10 +7,11 @@ import torch
 from spacy.tokens import Doc, Span
 
 from ...annotation import to_doc
-from ...annotation.stamps import MENTIONS, SPEAKERS, cluster_keys
+from ...annotation.stamps import MENTIONS, cluster_keys
 from ...annotation.view import forget_view
 from ...pipeline.split_antecedent import Mentions
 from ...records import Document, Group, Mention
+from ...text.reading import SPEAKERS
 from ..trial import Trial
 
 

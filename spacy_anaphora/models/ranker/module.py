@@ -11,11 +11,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from . import features
+from .. import features
+from ..features import MentionFacts
+from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
+from ..linear import Linear, narrowed
 from .cluster_layout import ClusterLayout
-from .features import MentionFacts
-from .layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
-from .linear import Linear, narrowed
 from .mention_vectors import MentionVectors
 
 # A mention's own classes. The kinds of non-referring expression follow them.

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.utils.weak import WeakIdKeyDictionary
 
-from .layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
-from .linear import Linear, is_reduced, narrowed
+from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
+from ..linear import Linear, is_reduced, narrowed
 
 _CHUNK_MENTIONS = 512
 # By a text's word vectors, and for as long as they live: its spans' keys, vectors and heads.

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .features import FEMININE, MASCULINE, NAME, PLURAL, SPEAKER_GROUP
+from ..features import FEMININE, MASCULINE, NAME, PLURAL, SPEAKER_GROUP
 
 
 class ClusterLayout:

@@ -10,14 +10,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from .calibration import Calibration
-from .detector import Bounds
+from ...text.words import Bounds, Text
+from ..calibration import Calibration
+from ..features import PLURAL, SPEAKER_GROUP, MentionFacts, mention_facts
+from ..layers import IMPOSSIBLE, rescale
+from ..ranker.module import ClusterRanker, group_odds
 from .entity_pairs import coordinated_pairs, variant_pairs
-from .features import PLURAL, SPEAKER_GROUP, MentionFacts, mention_facts
-from .layers import IMPOSSIBLE, rescale
-from .ranker import ClusterRanker, group_odds
-from .split import SplitScorer
-from .text import Text
+from .module import SplitScorer
 
 _LEAST_GROUP_ODDS = -5.0
 _BATCH_ANAPHORS = 64

@@ -10,9 +10,9 @@ from itertools import combinations
 import torch
 from torch import Tensor, nn
 
-from . import features
-from .features import MentionFacts
-from .layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
+from .. import features
+from ..features import MentionFacts
+from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
 
 _MENTIONS_BEFORE = 200
 # A speech tag can name a member just after the anaphor.

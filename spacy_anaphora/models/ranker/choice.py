@@ -7,10 +7,10 @@ from enum import IntEnum
 import torch
 from torch import Tensor
 
-from .calibration import Calibration
-from .detector import Bounds
-from .layers import IMPOSSIBLE, rescale
-from .ranker import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING
+from ...text.words import Bounds
+from ..calibration import Calibration
+from ..layers import IMPOSSIBLE, rescale
+from .module import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING
 
 
 class Role(IntEnum):

@@ -13,21 +13,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .calibration import Calibration
-from .detector import Bounds
-from .features import NAME, mention_facts
-from .layers import IMPOSSIBLE
-from .linear import is_reduced
-from .ranker import (
+from ...text.words import Bounds, Text
+from ..calibration import Calibration
+from ..features import NAME, mention_facts
+from ..layers import IMPOSSIBLE
+from ..linear import is_reduced
+from .choice import Decision, Role, allowed, choose, follow_links, record_choice
+from .memory import Memory
+from .module import (
     ENTITY_TYPES,
     ClusterRanker,
     Pairs,
     group_odds,
 )
-from .ranker_choice import Decision, Role, allowed, choose, follow_links, record_choice
-from .ranker_memory import Memory
 from .rival_anaphors import losing_rivals
-from .text import Text
 
 __all__ = ["Decision", "Role", "rank_clusters"]
 

@@ -2,7 +2,7 @@
 
 import heapq
 
-from .ranker_choice import Decision
+from .choice import Decision
 
 _REMEMBERED_ENTITIES = 48
 

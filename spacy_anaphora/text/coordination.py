@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..models.detector import Bounds
+from .words import Bounds
 
 _AND = ("and", "&")
 _MAX_WORDS = 60

@@ -7,12 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .layers import rows
+from ..text.words import Text
 from .lazy_transformer import LazyTransformer
 from .packed import run_packed
 from .precision import choose_precision
 from .reduced_transformer import SAMPLE, ReducedTransformer, can_reduce
-from .text import Text
 from .windows import Window, batches, make_windows
 
 _MAX_WORD_CHARACTERS = 200
@@ -178,7 +177,7 @@ class WordEncoder(nn.Module):
 
 def _pool(hidden: Tensor, window: Window) -> Tensor:
     ends = torch.tensor([window.firsts, window.lasts], device=hidden.device)
-    firsts, lasts = rows(hidden[1:], ends)
+    firsts, lasts = hidden[1:].index_select(0, ends.flatten()).chunk(2)
     return (firsts + lasts) / 2
 
 

@@ -7,12 +7,12 @@ from itertools import accumulate
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
-from ..annotation.stamps import SPEAKERS
-from ..models.detector import Bounds
-from ..models.text import Text
 from .sentences import sentence_starts
 from .typography import plain, spacing_and_quotations
+from .words import Bounds, Text
 
+# The span group in which the user says who speaks each turn.
+SPEAKERS = "speakers"
 MAX_TOKENS = 300_000
 _MAX_LABEL_TOKENS = 8
 

@@ -8,11 +8,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from .layers import feed_forward, rows
-from .linear import narrowed
-from .text import Text
-
-Bounds = tuple[int, int]
+from ...text.words import Bounds, Text, text_order
+from ..layers import feed_forward, rows
+from ..linear import narrowed
 
 _CHUNK_WORDS = 1024
 _STRIP_WORDS = 96
@@ -103,8 +101,3 @@ class BiaffineDetector(nn.Module):
             if end - start <= self.max_width:
                 marks[start, end - start - 1] = 1
         return marks
-
-
-def text_order(bounds: Bounds) -> Bounds:
-    """A sort key that puts a span before those nested in it."""
-    return bounds[0], -bounds[1]

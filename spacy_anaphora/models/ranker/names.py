@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..english import TITLES, word_set
-from ..models.ranker_decode import Decision
-from ..models.text import Text
+from ...text.english import TITLES, word_set
+from ...text.words import Text
+from .decode import Decision
 
 # Titles first, in lower case: ("mrs", "lee").
 Name = tuple[str, ...]

@@ -6,10 +6,10 @@ from functools import singledispatch
 import torch
 from torch import Tensor, nn
 
-from .features import mention_facts
-from .layers import IMPOSSIBLE, marginal_loss
-from .ranker import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING, ClusterRanker
-from .text import Text
+from ...text.words import Text
+from ..features import mention_facts
+from ..layers import IMPOSSIBLE, marginal_loss
+from .module import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING, ClusterRanker
 
 UNKNOWN = -1
 # New, and perhaps a group.

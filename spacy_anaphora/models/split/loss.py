@@ -6,13 +6,12 @@ from functools import singledispatch
 import torch
 from torch import Tensor, nn
 
-from .detector import Bounds
-from .features import HEARER, PLURAL, SPEAKER_GROUP, mention_facts
-from .layers import marginal_loss
-from .ranker import ClusterRanker, group_odds
-from .split import MemberScores, SplitScorer, is_member
-from .split_decode import first_mentions
-from .text import Text
+from ...text.words import Bounds, Text
+from ..features import HEARER, PLURAL, SPEAKER_GROUP, mention_facts
+from ..layers import marginal_loss
+from ..ranker.module import ClusterRanker, group_odds
+from .decode import first_mentions
+from .module import MemberScores, SplitScorer, is_member
 
 _HARDEST_NEGATIVES = 6
 _MENTIONS_OF_A_GROUP = 4

@@ -6,9 +6,9 @@ one. So the ranker's chains are cut at every name, and the pieces are joined aga
 
 from collections import Counter
 
-from ..english import word_set
-from ..models.ranker_decode import Decision
-from ..models.text import Text
+from ...text.english import word_set
+from ...text.words import Text
+from .decode import Decision
 from .names import Character, Name, NameReader, merge_aliases, name_the_narrator
 
 # Up to about here, the ranker sees every earlier mention, and its own decisions are better.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from .text import Text
+from ..text.words import Text
 
 _SENTENCE_ENDS = frozenset(".?!\"':;,)-…—")
 _MAX_NAME_PIECES = 8

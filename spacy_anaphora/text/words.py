@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# The first word of a span, and the one after its last.
+Bounds = tuple[int, int]
+
 
 @dataclass(frozen=True)
 class Text:
@@ -19,3 +22,8 @@ class Text:
 
     def __len__(self) -> int:
         return len(self.words)
+
+
+def text_order(bounds: Bounds) -> Bounds:
+    """A sort key that puts a span before those nested in it."""
+    return bounds[0], -bounds[1]

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ..english import word_set
-from .detector import Bounds
+from ...text.english import word_set
+from ...text.words import Bounds
 
 Pair = frozenset[int]
 

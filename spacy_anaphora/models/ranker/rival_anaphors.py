@@ -6,8 +6,7 @@ men" it can propose "the two", and the ranker then takes both for a new group.
 
 from collections.abc import Sequence
 
-from .detector import Bounds
-from .text import Text
+from ...text.words import Bounds, Text
 
 _PRONOUNS = ("they", "them", "we", "us", "you")
 _POSSESSIVES = ("their", "our", "your")

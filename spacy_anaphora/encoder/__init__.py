@@ -1,0 +1,1 @@
+"""Word vectors from a pretrained transformer: loading, adapters, windows and reduced precision."""

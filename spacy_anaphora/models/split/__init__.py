@@ -1,0 +1,1 @@
+"""The split-antecedent scorer."""

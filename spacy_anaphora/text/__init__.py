@@ -1,0 +1,1 @@
+"""A Doc as the models and the rewriter both read it."""
