@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 
-from spacy_anaphora.models.network import DETECTOR
+from spacy_anaphora.annotation.stamps import DETECTOR
 from spacy_anaphora.text.reading import read
 from spacy_anaphora.training.readers import create_corpus
 from spacy_anaphora.training.trial import Resolver

@@ -11,16 +11,23 @@ if TYPE_CHECKING:
     from .annotation import Entity, PluralEntity, from_doc, to_doc
     from .batch.shards.api import resolve_files
     from .dialogue import doc_from_transcript, doc_from_turns
+    from .models.detector.base import Detector
+    from .models.heads import GroupFinder, Ranker
+    from .models.thinc_models import head_model
     from .output.html import render
     from .output.rewrite import Edit, resolve_edits, resolve_text
 
 __all__ = [
+    "Detector",
     "Edit",
     "Entity",
+    "GroupFinder",
     "PluralEntity",
+    "Ranker",
     "doc_from_transcript",
     "doc_from_turns",
     "from_doc",
+    "head_model",
     "render",
     "resolve_edits",
     "resolve_files",
@@ -32,6 +39,9 @@ _MODULES = {
     **dict.fromkeys(("Entity", "PluralEntity", "from_doc", "to_doc"), "annotation"),
     **dict.fromkeys(("doc_from_transcript", "doc_from_turns"), "dialogue"),
     **dict.fromkeys(("Edit", "resolve_edits", "resolve_text"), "output.rewrite"),
+    **dict.fromkeys(("GroupFinder", "Ranker"), "models.heads"),
+    "Detector": "models.detector.base",
+    "head_model": "models.thinc_models",
     "render": "output.html",
     "resolve_files": "batch.shards.api",
 }

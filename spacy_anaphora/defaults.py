@@ -2,15 +2,16 @@
 
 from typing import Any
 
-_ENCODER = {
-    "@architectures": "spacy_anaphora.AdaptedEncoder.v1",
-    "name": "FacebookAI/roberta-base",
-    "rank": 16,
-    "layers": 8,
-    "window": 508,
-    "context": 64,
-}
-_HEADS: dict[str, dict[str, Any]] = {
+# What a setting that is null comes to in training from scratch. Trained weights bring their own.
+FROM_SCRATCH: dict[str, dict[str, Any]] = {
+    "encoder": {
+        "@architectures": "spacy_anaphora.AdaptedEncoder.v1",
+        "name": "FacebookAI/roberta-base",
+        "rank": 16,
+        "layers": 8,
+        "window": 508,
+        "context": 64,
+    },
     "mention_detector": {
         "@architectures": "spacy_anaphora.BiaffineDetector.v1",
         "hidden": 512,
@@ -32,16 +33,19 @@ _HEADS: dict[str, dict[str, Any]] = {
 }
 
 
-def default_model(factory: str) -> dict[str, Any]:
-    return {**_HEADS[factory], "encoder": dict(_ENCODER)}
+def or_defaults(part: str, **settings: Any) -> dict[str, Any]:
+    return {k: FROM_SCRATCH[part][k] if value is None else value for k, value in settings.items()}
 
 
 def default_config(factory: str) -> dict[str, Any]:
+    head, encoder = (
+        {"@architectures": FROM_SCRATCH[p]["@architectures"]} for p in (factory, "encoder")
+    )
     return {
         "weights": "default",
         "encoder": None,
         "threshold": None,
         "precision": "auto",
-        "model": default_model(factory),
+        "model": {**head, "encoder": encoder},
         "scorer": {"@scorers": f"spacy_anaphora.{factory}_scorer.v1"},
     }

@@ -24,9 +24,9 @@ def make_mention_detector(
     encoder: str | None,
     threshold: float | None,
     scorer: Callable | None,
-    precision: str = "auto",
+    precision: str,
 ) -> Any:
-    from .pipeline.mention_detector import MentionDetector
+    from .pipeline.pipes import MentionDetector
 
     return MentionDetector(
         nlp,
@@ -54,9 +54,9 @@ def make_cluster_ranker(
     encoder: str | None,
     threshold: float | None,
     scorer: Callable | None,
-    precision: str = "auto",
+    precision: str,
 ) -> Any:
-    from .pipeline.cluster_ranker import ClusterRanker
+    from .pipeline.pipes import ClusterRanker
 
     return ClusterRanker(
         nlp,
@@ -84,9 +84,9 @@ def make_split_antecedent(
     encoder: str | None,
     threshold: float | None,
     scorer: Callable | None,
-    precision: str = "auto",
+    precision: str,
 ) -> Any:
-    from .pipeline.split_antecedent import SplitAntecedent
+    from .pipeline.pipes import SplitAntecedent
 
     return SplitAntecedent(
         nlp,

@@ -1,9 +1,11 @@
-"""Importing this registers the architectures, scorers and readers that configs name."""
+"""Importing this registers the default architectures, and the scorers and readers.
 
-from .models import architectures
-from .models.splice import architectures as splice_architectures
-from .models.stay_together import architectures as paper_architectures
-from .pipeline import scorers
-from .training import readers
+spaCy finds the papers' architectures through entry points, when a config names one.
+"""
 
-__all__ = ["architectures", "paper_architectures", "readers", "scorers", "splice_architectures"]
+from .models import encoder_builder  # noqa: F401
+from .models.detector import builder as detector  # noqa: F401
+from .models.ranker import builder as ranker  # noqa: F401
+from .models.split import builder as split  # noqa: F401
+from .pipeline import scorers  # noqa: F401
+from .training import readers  # noqa: F401

@@ -4,7 +4,7 @@ from itertools import accumulate, pairwise
 
 from spacy.tokens import Doc, Span
 
-from ..records import Document, Entity, Group, Mention, NonReferring, Sentence, Word
+from ..records import Document, Entity, Group, Mention, NonReferring, Scheme, Sentence, Word
 from ..text.reading import SPEAKERS
 from .stamps import MENTIONS, NON_REFERRING, cluster_key
 from .view import view_of
@@ -19,6 +19,7 @@ def from_doc(doc: Doc, name: str = "") -> Document:
     about = mentions_attrs.get("document", {})
     document = Document(name or about.get("name", ""), [])
     document.partial = about.get("partial", False)
+    document.scheme = Scheme(**about.get("scheme", {}))
     document.genre = about.get("genre", "")
     _add_words(document, doc, word_at)
     document.sentences = _sentences(doc, word_at)

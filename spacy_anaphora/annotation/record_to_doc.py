@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
@@ -11,6 +12,7 @@ from spacy.vocab import Vocab
 from ..records import Document, Mention
 from ..text.reading import SPEAKERS
 from .extensions import register_common_names
+from .receipt import write_receipt
 from .stamps import CORPUS, MENTIONS, NON_REFERRING, PLURALS, Writer, cluster_key
 
 
@@ -101,7 +103,12 @@ def _write_annotation(document: Document, doc: Doc, index: list[int]) -> None:
         [mention for mention, _ in owned],
         [mention.label for mention, _ in owned],
         names=[name for _, name in owned],
-        document={"name": document.name, "partial": document.partial, "genre": document.genre},
+        document={
+            "name": document.name,
+            "partial": document.partial,
+            "genre": document.genre,
+            "scheme": asdict(document.scheme),
+        },
     )
     others = document.non_referring
     write(NON_REFERRING, [other.mention for other in others], [other.kind for other in others])
@@ -115,3 +122,4 @@ def _write_annotation(document: Document, doc: Doc, index: list[int]) -> None:
         for g in document.groups
     ]
     writer.write(PLURALS, [Span(doc, *bounds(g.anaphor)) for g in document.groups], groups=groups)
+    write_receipt(doc)

@@ -10,6 +10,9 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 FORMAT_VERSION = 1
 
+# The stages, which are also the names of their factories.
+DETECTOR, RANKER, SPLIT = STAGES = ("mention_detector", "cluster_ranker", "split_antecedent")
+
 CANDIDATES = "mention_candidates"
 MENTIONS = "mentions"
 NON_REFERRING = "non_referring"
@@ -30,6 +33,12 @@ def cluster_keys(doc: Doc) -> dict[int, str]:
     """The Doc's cluster groups by number, in order."""
     matches = (_CLUSTER_KEY.fullmatch(key) for key in doc.spans)
     return dict(sorted((int(match[1]), match[0]) for match in matches if match))
+
+
+def result_keys(doc: Doc) -> list[str]:
+    """The keys of those of the Doc's groups that the pipes read or write."""
+    fixed = [key for key in (CANDIDATES, MENTIONS, NON_REFERRING, PLURALS) if key in doc.spans]
+    return [*fixed, *cluster_keys(doc).values()]
 
 
 def fingerprint(doc: Doc) -> str:

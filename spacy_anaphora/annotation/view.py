@@ -1,19 +1,16 @@
 """Entities as objects, built once from the plain data in `doc.spans`."""
 
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
-from typing import Any
 
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
+from ..text.reading import SPEAKERS
+from ..text.words import Bounds
 from .entities import Entity, PluralEntity
+from .receipt import orphaned_keys
+from .results import scored_spans
 from .stamps import MENTIONS, NON_REFERRING, PLURALS, check_stamps, cluster_keys
-
-Bounds = tuple[int, int]
-
-# Each read compares this many groups with the cached view, so that its cost is constant.
-_WATCHED_GROUPS = 24
+from .watch import Watch
 
 
 class View:
@@ -21,21 +18,27 @@ class View:
 
     def __init__(self, doc: Doc) -> None:
         clusters = cluster_keys(doc)
-        check_stamps(doc, [MENTIONS, NON_REFERRING, PLURALS, *clusters.values()])
+        keys = [MENTIONS, NON_REFERRING, PLURALS, *clusters.values()]
+        check_stamps(doc, keys)
+        if orphaned_keys(doc):
+            raise ValueError(
+                "Doc.from_docs and Doc.from_json lose the scores and the plurals of resolved Docs, "
+                "and from_docs mixes up their entities. Run the anaphora pipes on this Doc again."
+            )
+        self.watch = Watch(doc, [*keys, SPEAKERS])
         self._doc = doc
         self.entities: list[Entity] = []
         self.by_bounds: dict[Bounds, Entity] = {}
         for number, key in clusters.items():
-            if scored := sorted(_scored(doc.spans[key]), key=_text_order):
+            if scored := sorted(scored_spans(doc.spans[key]), key=_text_order):
                 self._add(Entity(number, [s for s, _ in scored], [p for _, p in scored]))
         number = max(clusters, default=0)
         if MENTIONS in doc.spans:
-            for span, score in sorted(_scored(doc.spans[MENTIONS]), key=_text_order):
+            for span, score in sorted(scored_spans(doc.spans[MENTIONS]), key=_text_order):
                 if (span.start, span.end) not in self.by_bounds:
                     number += 1
                     self._add(Entity(number, [span], [score]))
         self._listing = list(self.entities)
-        self.state = _state(doc)
 
     def _add(self, entity: Entity) -> None:
         self.entities.append(entity)
@@ -76,7 +79,7 @@ class View:
         except (KeyError, ValueError):
             raise ValueError(
                 f"doc.spans[{PLURALS!r}] no longer fits the Doc's entities, as happens after they "
-                "are edited or after Doc.from_docs. Delete it, and run split_antecedent again."
+                "are edited or after Doc.from_json. Delete it, and run split_antecedent again."
             ) from None
 
     @cached_property
@@ -84,27 +87,15 @@ class View:
         return [plural for plural in self.plurals if plural.kind != "unsure"]
 
 
-def view_of(doc: Doc) -> View:
+def view_of(doc: Doc, *, quick: bool = False) -> View:
+    """`quick` is for reads that come once a token or a span."""
     # `doc.spans` takes attributes, dies with the Doc and never serialises them.
-    view: View | None = getattr(doc.spans, "_anaphora_view", None)
-    if view is None or view.state != _state(doc):
+    view: View | None = vars(doc.spans).get("_anaphora_view")
+    if view is None or not view.watch.is_unchanged(doc, quick=quick):
+        # The old view holds references to groups, as if it were the user.
+        view = vars(doc.spans)["_anaphora_view"] = None
         view = vars(doc.spans)["_anaphora_view"] = View(doc)
     return view
-
-
-def forget_view(doc: Doc) -> None:
-    vars(doc.spans).pop("_anaphora_view", None)
-
-
-def _state(doc: Doc) -> list[Any]:
-    groups = doc.spans.data
-    watched = [*islice(groups.values(), _WATCHED_GROUPS), groups.get(MENTIONS), groups.get(PLURALS)]
-    return [len(doc), len(groups), watched, [len(group or ()) for group in watched]]
-
-
-def _scored(group: SpanGroup) -> Iterator[tuple[Span, float]]:
-    scores = group.attrs.get("scores", ())
-    return zip(group, scores if len(scores) == len(group) else [1.0] * len(group), strict=True)
 
 
 def _text_order(scored: tuple[Span, float]) -> Bounds:

@@ -1,54 +1,55 @@
 """One vector a word, from a pretrained transformer with adapters on its top layers."""
 
+import threading
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..text.words import Text
+from .base import Encoder
 from .lazy_transformer import LazyTransformer
 from .packed import run_packed
 from .precision import choose_precision
+from .pretrained import Pretrained
 from .reduced_transformer import SAMPLE, ReducedTransformer, can_reduce
 from .windows import Window, batches, make_windows
 
-_MAX_WORD_CHARACTERS = 200
-_MAX_WORD_PIECES = 12
-_MAX_REMEMBERED_WORDS = 50_000
 _MAX_CACHED_VALUES = 2**31
 _TRAINING_BATCH_PIECES = 2048
+_BUILDING = threading.Lock()
 
 
-class WordEncoder(nn.Module):
+class WordEncoder(Encoder):
     """Text -> [words, width]: the mean of each word's first and last wordpiece."""
 
-    def __init__(self, source: str, *, rank: int, layers: int, window: int, context: int) -> None:
-        super().__init__()
-        self.transformer = LazyTransformer(source, rank=rank, layers=layers)
-        self.tokenizer, self.checksum = self.transformer.tokenizer, self.transformer.checksum
-        config = self.transformer.config
-        self.width: int = config.hidden_size
+    def __init__(
+        self, pretrained: Pretrained, *, rank: int, layers: int, window: int, context: int
+    ) -> None:
+        super().__init__(pretrained)
+        self.transformer = LazyTransformer(pretrained, rank=rank, layers=layers)
+        config = pretrained.config
+        self.width = config.hidden_size
         self.depth: int = config.num_hidden_layers
         self.frozen_depth = self.transformer.frozen_depth
         # Two special pieces, and two positions that RoBERTa keeps back.
         self.window = min(window, config.max_position_embeddings - 4)
         self.context = min(context, self.window // 4)
-        self._pieces: dict[str, list[int]] = {}
         self._cached: dict[tuple[int, tuple[int, ...]], Tensor] = {}
         self._cached_values = 0
         self._reduced: dict[str, ReducedTransformer] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         """oneDNN's layouts cannot be pickled, and another processor needs others."""
-        return {**vars(self), "_reduced": {}}
+        return {**vars(self), "_reduced": {}, "_cached": {}, "_cached_values": 0}
 
     def forward(self, text: Text) -> Tensor:
         """Read one window at a time, so that no result depends on the rest of a batch."""
         vectors = torch.empty(len(text), self.width, device=self.transformer.device)
         done = 0
-        for window in make_windows(text, self._split, self.window, self.context):
+        for window in make_windows(text, self.split, self.window, self.context):
             hidden = self._embed(window)
             for layer in self.transformer.encoder.layer:
                 hidden = layer(hidden, None)
@@ -57,32 +58,30 @@ class WordEncoder(nn.Module):
         return vectors
 
     @torch.no_grad()
-    def encode(self, texts: Sequence[Text], precision: str = "auto") -> list[Tensor]:
-        """For inference. No text's vectors depend on the other texts."""
+    def encode(self, texts: Sequence[Text], precision: str) -> list[Tensor]:
         device = self.transformer.device
-        reduced = self.prepare(precision)
+        with _BUILDING:
+            reduced = self._prepare(precision)
         if reduced is None:
             return [self(text) for text in texts]
         vectors = [torch.empty(len(text), self.width, device=device) for text in texts]
         windows: list[Window] = []
         targets: list[Tensor] = []
         for text, own in zip(texts, vectors, strict=True):
-            if cut := make_windows(text, self._split, self.window, self.context):
+            if cut := make_windows(text, self.split, self.window, self.context):
                 windows += cut
                 targets += own.split([len(window.firsts) for window in cut])
-        for i, hidden in reduced([self._ids(w.pieces) for w in windows]):
+        for i, hidden in reduced([self.split.framed(w.pieces) for w in windows]):
             targets[i].copy_(_pool(hidden, windows[i]))
         return vectors
 
     def precision_for(self, wanted: str) -> str:
-        """What the setting `wanted` comes to for this encoder on this processor."""
         is_own_forward = type(self).forward is WordEncoder.forward
-        if not is_own_forward or not can_reduce(vars(self.transformer.config)):
+        if not is_own_forward or not can_reduce(vars(self.pretrained.config)):
             return "fp32"
         return choose_precision(wanted, self.transformer.device, self.width)
 
-    @torch.no_grad()
-    def prepare(self, precision: str) -> ReducedTransformer | None:
+    def _prepare(self, precision: str) -> ReducedTransformer | None:
         """Build what `precision` needs, once. None stands for the plain path, `forward`."""
         transformer = self.transformer
         precision = self.precision_for(precision)
@@ -90,18 +89,14 @@ class WordEncoder(nn.Module):
             transformer.build()
             return None
         if precision not in self._reduced:
-            sample = [piece for word in SAMPLE.split() for piece in self._split(" " + word)]
+            sample = [piece for word in SAMPLE.split() for piece in self.split(" " + word)]
             self._reduced[precision] = ReducedTransformer(
-                transformer.config.to_dict(),
+                self.pretrained.config.to_dict(),
                 transformer.merged_tensor,
                 precision,
-                self._ids(sample[: self.window]),
+                self.split.framed(sample[: self.window]),
             )
         return self._reduced[precision]
-
-    def forget_reduced(self) -> None:
-        """Call before the adapters change, or after."""
-        self._reduced.clear()
 
     def encode_for_training(self, texts: Sequence[Text], *, learn: bool) -> list[Tensor]:
         """Keep what the frozen layers give, and without `learn` what all the layers give.
@@ -109,7 +104,7 @@ class WordEncoder(nn.Module):
         Learning reads no context twice: the time is better spent on more steps.
         """
         depth, context = (self.frozen_depth, 0) if learn else (self.depth, self.context)
-        by_text = [make_windows(text, self._split, self.window, context) for text in texts]
+        by_text = [make_windows(text, self.split, self.window, context) for text in texts]
         windows = [window for own in by_text for window in own]
         self.eval()
         frozen = self._frozen_outputs(windows, depth)
@@ -120,9 +115,9 @@ class WordEncoder(nn.Module):
         pooled = map(_pool, hidden.split(lengths), windows)
         return [torch.cat([next(pooled) for _ in own]) for own in by_text]
 
-    def forget_adapted_outputs(self) -> None:
-        """Call after the adapters change."""
-        self.forget_reduced()
+    def forget(self) -> None:
+        super().forget()
+        self._reduced.clear()
         for key in [key for key in self._cached if key[0] > self.frozen_depth]:
             self._cached_values -= self._cached.pop(key).numel()
 
@@ -147,32 +142,14 @@ class WordEncoder(nn.Module):
         return [known[window.pieces].to(self.transformer.device) for window in windows]
 
     def _embed(self, window: Window) -> Any:
-        ids = torch.tensor([self._ids(window.pieces)], device=self.transformer.device)
+        ids = torch.tensor([self.split.framed(window.pieces)], device=self.transformer.device)
         return self.transformer.embeddings(ids)
-
-    def _ids(self, pieces: Sequence[int]) -> list[int]:
-        return [self.tokenizer.cls_token_id, *pieces, self.tokenizer.sep_token_id]
 
     def _run_layers(self, hidden: Tensor, lengths: list[int], start: int, end: int) -> Tensor:
         dtype = torch.bfloat16 if _has_bfloat16(hidden.device.type) else torch.float32
         for layer in self.transformer.encoder.layer[start:end]:
-            hidden = run_packed(layer, hidden, lengths, dtype)
+            hidden = run_packed(layer, hidden, lengths, dtype, self.products)
         return hidden
-
-    def _split(self, word: str) -> list[int]:
-        """At least one piece, and few. A word that spells a special piece stays plain text."""
-        word = word[:_MAX_WORD_CHARACTERS]
-        pieces = self._pieces.get(word)
-        if pieces is None:
-            if len(self._pieces) >= _MAX_REMEMBERED_WORDS:
-                self._pieces.clear()
-            backend = self.tokenizer.backend_tokenizer
-            backend.encode_special_tokens = True
-            backend.no_padding()
-            pieces = backend.encode(word, add_special_tokens=False).ids
-            pieces = pieces[: _MAX_WORD_PIECES - 1] + pieces[_MAX_WORD_PIECES - 1 :][-1:]
-            pieces = self._pieces[word] = pieces or [self.tokenizer.unk_token_id]
-        return pieces
 
 
 def _pool(hidden: Tensor, window: Window) -> Tensor:

@@ -5,32 +5,32 @@ On a CPU, padding costs as much as text, and one wide product is much faster tha
 
 from collections.abc import Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
 
 from .adapters import AdaptedLinear
-from .int8_training import frozen_product, suits_int8
+from .frozen_products import FrozenProducts
 
 _DROPOUT_LEVELS = 256
-# Autocast would convert the frozen weights anew for every product.
-_converted: WeakKeyDictionary[nn.Module, tuple[Tensor, Tensor]] = WeakKeyDictionary()
 
 
-def run_packed(layer: Any, hidden: Tensor, lengths: Sequence[int], dtype: torch.dtype) -> Tensor:
+def run_packed(
+    layer: Any, hidden: Tensor, lengths: Sequence[int], dtype: torch.dtype, products: FrozenProducts
+) -> Tensor:
     """[pieces, width] -> the same. A piece attends only to its own window. Products use `dtype`."""
     attention = layer.attention.self
     inputs = hidden.to(dtype)
     queries, keys, values = (
-        _linear(projection, inputs).view(len(inputs), attention.num_attention_heads, -1)
+        _linear(projection, inputs, products).view(len(inputs), attention.num_attention_heads, -1)
         for projection in (attention.query, attention.key, attention.value)
     )
     windows = zip(*(part.split(list(lengths)) for part in (queries, keys, values)), strict=True)
     attended = torch.cat([_attend(*window) for window in windows])
-    hidden = _add_and_norm(layer.attention.output, attended, hidden)
-    widened = _linear(layer.intermediate.dense, hidden.to(dtype))
-    return _add_and_norm(layer.output, layer.intermediate.intermediate_act_fn(widened), hidden)
+    hidden = _add_and_norm(layer.attention.output, attended, hidden, products)
+    widened = _linear(layer.intermediate.dense, hidden.to(dtype), products)
+    activated = layer.intermediate.intermediate_act_fn(widened)
+    return _add_and_norm(layer.output, activated, hidden, products)
 
 
 def _attend(*parts: Tensor) -> Tensor:
@@ -43,8 +43,8 @@ def _attend(*parts: Tensor) -> Tensor:
     return attended[0].transpose(0, 1).flatten(1)
 
 
-def _add_and_norm(block: Any, inputs: Tensor, residual: Tensor) -> Tensor:
-    outputs = _linear(block.dense, inputs)
+def _add_and_norm(block: Any, inputs: Tensor, residual: Tensor, products: FrozenProducts) -> Tensor:
+    outputs = _linear(block.dense, inputs, products)
     if block.training and block.dropout.p:
         outputs = outputs * _dropout_mask(outputs, block.dropout.p)
     normed: Tensor = block.LayerNorm(residual + outputs)
@@ -59,17 +59,8 @@ def _dropout_mask(like: Tensor, rate: float) -> Tensor:
     return (levels >= dropped).to(like.dtype) * (_DROPOUT_LEVELS / (_DROPOUT_LEVELS - dropped))
 
 
-def _frozen_linear(module: Any, inputs: Tensor) -> Tensor:
-    if suits_int8(inputs):
-        return frozen_product(module, inputs)
-    kept = _converted.get(module)
-    if kept is None or (kept[0].dtype, kept[0].device) != (inputs.dtype, inputs.device):
-        kept = _converted[module] = module.weight.to(inputs), module.bias.to(inputs)
-    return nn.functional.linear(inputs, *kept)
-
-
-def _linear(module: Any, inputs: Tensor) -> Tensor:
-    outputs = _frozen_linear(module, inputs)
+def _linear(module: Any, inputs: Tensor, products: FrozenProducts) -> Tensor:
+    outputs = products(module, inputs)
     if isinstance(module, AdaptedLinear):
         low = 2 * nn.functional.linear(inputs, module.adapter_down.to(inputs))
         outputs.addmm_(low, module.adapter_up.to(inputs).T)

@@ -1,124 +1,149 @@
-"""Find and load a pretrained encoder, by name on the Hugging Face hub or from a folder."""
+"""A pretrained transformer's config, tokenizer and tensors, and their checksums."""
 
 import hashlib
-from collections.abc import Iterable
+import json
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import huggingface_hub
 import safetensors.torch
-import torch
 import transformers
-from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+from torch import Tensor
 
 from ..files import atomic_path
-from .adapters import is_adapter
+from .hub import WEIGHTS_FILE, find_folder
 
-WEIGHTS_FILE = "model.safetensors"
-_FILES = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", WEIGHTS_FILE]
 # These share a layout, `embeddings` and `encoder.layer`, which lets us run layers one by one.
 _FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
+_OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
+# The settings that change the outputs.
+_SETTINGS = (
+    *("model_type", "hidden_size", "num_hidden_layers", "num_attention_heads", "hidden_act"),
+    *("intermediate_size", "layer_norm_eps", "max_position_embeddings", "pad_token_id"),
+)
+# A table of embeddings may be padded to a round size.
+_SPARE_ROWS = 128
+_PROBE = "Zoë's CAFÉ isn't open, 東京!\n"
+_PROBE_STEP = 32
 
 
-def load_pretrained(source: str) -> tuple[Any, Any]:
-    """The frozen transformer and its tokenizer."""
-    folder = find_folder(source)
-    logging = transformers.utils.logging
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    # Loading would report the language-model head and the pooler, which we do not use.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        loaded = huggingface_from_pretrained(
-            folder, {"use_fast": True}, {"attention_probs_dropout_prob": 0.0}
-        )
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
-    transformer = loaded.transformer
-    _check_family(transformer.config, source)
-    transformer.pooler = None
-    return transformer.float().requires_grad_(False), loaded.tokenizer
+class Pretrained:
+    """`source` is a folder, or a name on the hub. Tensors are read only as they are asked for."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._path = find_folder(source).absolute() / WEIGHTS_FILE
+        self._version = _version(self._path)
+        try:
+            # It stays readable if the folder is deleted, and unlike a map it takes no memory.
+            self._file: Any = safetensors.safe_open(self._path, "pt", backend="pread")
+            self.config = transformers.AutoConfig.from_pretrained(self._path.parent)
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(self._path.parent)
+        except Exception as error:
+            # Each of three libraries has its own error for a damaged file.
+            raise ValueError(f"The encoder {source!r} has a damaged file: {error}") from None
+        self._keys = _base_keys(self._file.keys())
+        self._tensors: dict[str, Tensor] = {}
+        if self.config.model_type not in _FAMILIES:
+            raise ValueError(
+                f"The encoder {source!r} is of type {self.config.model_type!r}. "
+                f"Supported types: {', '.join(_FAMILIES)}."
+            )
+        rows = self.config.vocab_size
+        if rows - len(self.tokenizer) > min(_SPARE_ROWS, rows // 2):
+            raise ValueError(
+                f"The encoder {source!r} has {rows:,} wordpieces, and its tokenizer only "
+                f"{len(self.tokenizer):,}: the tokenizer's files are missing or cut short."
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_file": None, "_tensors": self._all_tensors()}
+
+    def tensor(self, name: str) -> Tensor:
+        """In float32, by its name in the bare model."""
+        if self._tensors:
+            return self._tensors[name].detach().cpu()
+        tensor: Tensor = self._file.get_tensor(self._keys[name])
+        return tensor.float()
+
+    @cached_property
+    def checksum(self) -> str:
+        """SHA-256 of the pretrained values, whichever file they came from."""
+        digest = hashlib.sha256()
+        for name in sorted(self._keys):
+            digest.update(self.tensor(name).contiguous().numpy().data)
+        return digest.hexdigest()
+
+    @cached_property
+    def setup_checksum(self) -> str:
+        """SHA-256 of the config and of what the tokenizer does, however their files spell it."""
+        backend = self.tokenizer.backend_tokenizer
+        pieces = [backend.id_to_token(i) for i in range(backend.get_vocab_size())]
+        sample = backend.decode(list(range(0, len(pieces), _PROBE_STEP))) + _PROBE
+        backend.no_padding()
+        splits = [backend.encode(word, add_special_tokens=False).ids for word in sample.split(" ")]
+        settings = [getattr(self.config, name, None) for name in _SETTINGS]
+        settings += [getattr(self.config, "position_embedding_type", "absolute")]
+        settings += [getattr(self.config, "is_decoder", False)]
+        return hashlib.sha256(json.dumps([settings, pieces, splits]).encode()).hexdigest()
+
+    def load_model(self) -> Any:
+        """The frozen Hugging Face model. Importing its code takes seconds."""
+        if self._file is not None and _version(self._path) == self._version:
+            model = _load_quietly(self._path.parent)
+        else:
+            with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                self.save(Path(folder))
+                model = _load_quietly(Path(folder))
+        model.pooler = None
+        self._tensors = dict(model.float().requires_grad_(False).named_parameters())
+        return model
+
+    def save(self, folder: Path) -> None:
+        tensors = {name: self.tensor(name) for name in self._keys}
+        write_tensors(tensors, folder / WEIGHTS_FILE)
+        self.config.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+    def _all_tensors(self) -> dict[str, Tensor]:
+        return self._tensors or {name: self.tensor(name) for name in self._keys}
 
 
-def load_config_and_tokenizer(folder: Path, source: str) -> tuple[Any, Any]:
-    config = transformers.AutoConfig.from_pretrained(folder)
-    _check_family(config, source)
-    return config, transformers.AutoTokenizer.from_pretrained(folder)
-
-
-def base_tensors(transformer: Any) -> dict[str, torch.Tensor]:
-    if hasattr(transformer, "base_tensors"):
-        return dict(transformer.base_tensors())
-    parameters = transformer.named_parameters()
-    return {name: value.detach().cpu() for name, value in parameters if not is_adapter(name)}
-
-
-def checksum(transformer: torch.nn.Module) -> str:
-    """SHA-256 of the pretrained values, whichever file they came from."""
-    return sum_of(value for _, value in sorted(base_tensors(transformer).items()))
-
-
-def sum_of(tensors: Iterable[torch.Tensor]) -> str:
-    digest = hashlib.sha256()
-    for value in tensors:
-        digest.update(value.contiguous().numpy().data)
-    return digest.hexdigest()
-
-
-def write_encoder(
-    folder: Path, tensors: dict[str, torch.Tensor], config: Any, tokenizer: Any
-) -> None:
-    write_tensors(tensors, folder / WEIGHTS_FILE)
-    config.save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-
-
-def write_tensors(tensors: dict[str, torch.Tensor], path: Path) -> None:
+def write_tensors(tensors: dict[str, Tensor], path: Path) -> None:
     with atomic_path(path) as scratch:
         scratch.write_bytes(safetensors.torch.save(tensors, metadata={"format": "pt"}))
 
 
-def _check_family(config: Any, source: str) -> None:
-    if config.model_type not in _FAMILIES:
-        raise ValueError(
-            f"The encoder {source!r} is of type {config.model_type!r}. "
-            f"Supported types: {', '.join(_FAMILIES)}."
-        )
-
-
-def find_folder(source: str) -> Path:
-    path = Path(source).expanduser()
-    if path.is_dir():
-        folder = path
-    elif path.is_absolute() or source.startswith(".") or source.count("/") > 1:
-        raise FileNotFoundError(f"The encoder folder {source!r} does not exist.")
-    else:
-        folder = _download(source)
-    for name in ("config.json", WEIGHTS_FILE):
-        if not (folder / name).is_file():
-            raise FileNotFoundError(
-                f"The encoder {source!r} has no {name}. It needs config.json, {WEIGHTS_FILE} "
-                "and its tokenizer's files; pickled weights are not loaded."
-            )
-    return folder
-
-
-def _download(name: str) -> Path:
+def _load_quietly(folder: Path) -> Any:
+    """Loading would report the language-model head and the pooler, which we do not use."""
+    logging = transformers.utils.logging
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     try:
-        cached = [
-            huggingface_hub.try_to_load_from_cache(name, file)
-            for file in (WEIGHTS_FILE, "config.json", "tokenizer.json")
-        ]
-        if all(isinstance(file, str) for file in cached):
-            return Path(str(cached[0])).parent
-        return Path(huggingface_hub.snapshot_download(name, allow_patterns=_FILES))
-    except Exception as error:
-        # The hub's errors come from several libraries, and share no base class.
-        raise OSError(
-            f"Could not download the encoder {name!r} from the Hugging Face hub "
-            f"({type(error).__name__}). To work offline, copy that model to a folder and name it: "
-            'nlp.add_pipe("split_antecedent", config={"encoder": "path/to/folder"}), '
-            "or --encoder on the command line."
-        ) from None
+        return transformers.AutoModel.from_pretrained(folder, attention_probs_dropout_prob=0.0)
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+
+
+def _base_keys(keys: list[str]) -> dict[str, str]:
+    """The file's key for each parameter of the bare model, without its task heads and buffers."""
+    found = {}
+    for key in keys:
+        name = key.removeprefix("roberta.").removeprefix("bert.")
+        for old, new in _OLD_NAMES.items():
+            name = name.replace(old, new)
+        if name.startswith(("embeddings.", "encoder.")) and not name.endswith("_ids"):
+            found[name] = key
+    return found
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns

@@ -5,11 +5,41 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
 from ..text.words import Text
 
 _SENTENCE_ENDS = frozenset(".?!\"':;,)-…—")
 _MAX_NAME_PIECES = 8
+_MAX_WORD_CHARACTERS = 200
+_MAX_WORD_PIECES = 12
+_MAX_REMEMBERED_WORDS = 50_000
+
+
+class PieceSplitter:
+    """A word's wordpieces: at least one, and few. A word that spells a special piece is plain."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        self._tokenizer = tokenizer
+        self._pieces: dict[str, list[int]] = {}
+
+    def __call__(self, word: str) -> list[int]:
+        word = word[:_MAX_WORD_CHARACTERS]
+        pieces = self._pieces.get(word)
+        if pieces is None:
+            if len(self._pieces) >= _MAX_REMEMBERED_WORDS:
+                self._pieces.clear()
+            backend = self._tokenizer.backend_tokenizer
+            backend.encode_special_tokens = True
+            backend.no_padding()
+            pieces = backend.encode(word, add_special_tokens=False).ids
+            pieces = pieces[: _MAX_WORD_PIECES - 1] + pieces[_MAX_WORD_PIECES - 1 :][-1:]
+            pieces = self._pieces[word] = pieces or [self._tokenizer.unk_token_id]
+        return pieces
+
+    def framed(self, pieces: Sequence[int]) -> list[int]:
+        """Between the special pieces that open and close a window."""
+        return [self._tokenizer.cls_token_id, *pieces, self._tokenizer.sep_token_id]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,6 @@ class Calibration:
     link: tuple[float, float] = (1.0, 0.0)
     link_threshold: float = 0.4
     # The weight of each piece of a group's evidence, and an offset.
-    plural: tuple[float, ...] = (0.5, 0.5, 0.0, 0.0)
+    plural: tuple[float, ...] = (0.5, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     plural_threshold: float = 0.5
     member: tuple[float, float] = (1.0, 0.0)

@@ -41,6 +41,8 @@ class MentionFacts:
     """One row a mention. Strings are numbered from 1, and 0 is none."""
 
     position: Tensor
+    # The position of the first mention of its text, where texts are packed.
+    first: Tensor
     start: Tensor
     end: Tensor
     sentence: Tensor
@@ -58,7 +60,9 @@ class MentionFacts:
         return MentionFacts(*(rows(column, index) for column in vars(self).values()))
 
 
-def mention_facts(text: Text, starts: Tensor, ends: Tensor, heads: Tensor) -> MentionFacts:
+def mention_facts(
+    text: Text, starts: Tensor, ends: Tensor, heads: Tensor, firsts_of_texts: Tensor | None = None
+) -> MentionFacts:
     lower = list(map(str.lower, text.words))
     numbers = {word: number for number, word in enumerate(dict.fromkeys(["", *lower]))}
 
@@ -67,6 +71,7 @@ def mention_facts(text: Text, starts: Tensor, ends: Tensor, heads: Tensor) -> Me
 
     start, end, head = (column.cpu().numpy() for column in (starts, ends, heads))
     firsts = start.tolist()
+    owners = 0 * start if firsts_of_texts is None else firsts_of_texts.cpu().numpy()
     # Each mention's content is a stretch of `words`: the informative words, and then all of them.
     informative = ~np.fromiter(map(_UNINFORMATIVE.__contains__, lower), bool)
     words = [*compress(lower, informative.tolist()), *lower]
@@ -80,10 +85,11 @@ def mention_facts(text: Text, starts: Tensor, ends: Tensor, heads: Tensor) -> Me
 
     speakers = [text.speakers[i] for i in firsts]
     quotations = [text.quotations[i] for i in firsts]
-    names = {s: numbered([*_name_words(s), *[""] * _CONTENT_WORDS]) for s in set(speakers)}
+    names = {s: numbered([*name_words(s), *[""] * _CONTENT_WORDS]) for s in set(speakers)}
     spans = zip(firsts, end.tolist(), head.tolist(), strict=True)
     columns = [
         np.arange(len(firsts)),
+        owners,
         start,
         end,
         np.array([text.sentences[i] for i in firsts]),
@@ -91,7 +97,7 @@ def mention_facts(text: Text, starts: Tensor, ends: Tensor, heads: Tensor) -> Me
         numbered(" ".join(words[i:j]) for i, j in zip(left.tolist(), right.tolist(), strict=True)),
         ids[head],
         numbered(speakers),
-        np.array(_turns(speakers, quotations)),
+        np.array(_turns(speakers, quotations, owners.tolist())),
         np.array(quotations),
         content * (cells < right[:, None]),
         np.array([names[speaker][:_CONTENT_WORDS] for speaker in speakers]),
@@ -99,11 +105,11 @@ def mention_facts(text: Text, starts: Tensor, ends: Tensor, heads: Tensor) -> Me
     return MentionFacts(*(torch.tensor(column, device=starts.device) for column in columns))
 
 
-def _turns(speakers: list[str], quotations: list[int]) -> list[int]:
+def _turns(speakers: list[str], quotations: list[int], owners: list[int]) -> list[int]:
     turns, turn, last_voice = [], 0, None
-    for speaker, quotation in zip(speakers, quotations, strict=True):
-        if (voice := speaker or quotation) and voice != last_voice:
-            turn, last_voice = turn + 1, voice
+    for speaker, quotation, owner in zip(speakers, quotations, owners, strict=True):
+        if (voice := speaker or quotation) and (voice, owner) != last_voice:
+            turn, last_voice = turn + 1, (voice, owner)
         turns.append(turn)
     return turns
 
@@ -118,7 +124,7 @@ def _form(first: str, length: int, head: str) -> int:
     return INDEFINITE if first in _INDEFINITE else BARE
 
 
-def _name_words(speaker: str) -> list[str]:
+def name_words(speaker: str) -> list[str]:
     """The words of "Ann Lee", "Ann_Lee" or "AnnLee"."""
     spaced = "".join(
         " " * (b.isupper() and a.islower()) + (b if b.isalnum() else " ")

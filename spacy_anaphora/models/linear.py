@@ -1,8 +1,9 @@
-"""The heads' linear layer: torch's own in training, and a faster product at inference."""
+"""The heads' arithmetic at inference, in which a row's result does not depend on the other rows.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+Short texts are laid end to end in one batch. A sum of floats changes in its last digits with the
+shape that it is part of, and now and then that would show in a score.
+"""
+
 from typing import Any
 
 import torch
@@ -11,81 +12,54 @@ from torch import Tensor, nn
 from ..encoder.precision import processor_features
 from ..encoder.reduced_linear import Bf16Linear
 
-# oneDNN compiles a kernel for each shape, which pays only for large products of few shapes.
-_LEAST_PRODUCTS = 2**23
+# Products of fewer rows use other kernels, and oneDNN compiles one for each shape.
 _ROW_STEP = 32
-_is_reduced = ContextVar("is_reduced", default=False)
+_LEAST_ONEDNN_WEIGHTS = 2**15
 
 
-@contextmanager
-def reduced_heads(allowed: bool) -> Iterator[None]:
-    """Lets the heads take short cuts, and use bfloat16 on a processor that has it."""
-    token = _is_reduced.set(allowed)
-    try:
-        yield
-    finally:
-        _is_reduced.reset(token)
+def narrowed(values: Tensor, reduced: bool) -> Tensor:
+    """In bfloat16 if `reduced` and the processor has it, for values that only feed products."""
+    has_bfloat16 = values.is_cpu and "bf16" in processor_features()
+    return values.bfloat16() if reduced and has_bfloat16 else values
 
 
-def is_reduced() -> bool:
-    return _is_reduced.get() and not torch.is_grad_enabled()
-
-
-def narrowed(values: Tensor) -> Tensor:
-    """In bfloat16 where products are, for values that only feed further products."""
-    return values.bfloat16() if _may_reduce(values) else values
-
-
-def _may_reduce(values: Tensor) -> bool:
-    return is_reduced() and values.is_cpu and "bf16" in processor_features()
+def widened(values: Tensor) -> Tensor:
+    """In float64 at inference, for a small sum whose shape the batch sets. Round it afterwards."""
+    return values if torch.is_grad_enabled() else values.double()
 
 
 class Linear(nn.Linear):
-    """Even in float32, oneDNN is twice as fast as torch's default on AMD's AVX-512."""
+    """torch's own in training. At inference, the product has the type of its input."""
 
     _reduced: Bf16Linear | None = None
-    _reduced_version = 0
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_reduced": None}
 
-    def forget_reduced(self) -> None:
+    def forget(self) -> None:
         self._reduced = None
 
     def forward(self, input: Tensor) -> Tensor:
-        is_large = input.numel() * self.out_features >= _LEAST_PRODUCTS
-        if _may_reduce(input) and (is_large or input.dtype == torch.bfloat16):
-            if self._reduced is None or self._reduced_version != self._weight_version():
-                self._reduced = Bf16Linear(self.weight, self.bias)
-                self._reduced_version = self._weight_version()
-            outputs = self._reduced(_padded_rows(input, torch.bfloat16))
-        elif is_large and not torch.is_grad_enabled() and _suits_onednn(input):
-            table = _padded_rows(input, torch.float32)
+        if torch.is_grad_enabled() or not input.is_cpu:
+            return nn.functional.linear(input, self.weight, self.bias)
+        table = _padded_rows(input.flatten(end_dim=-2))
+        if table.dtype == torch.bfloat16:
+            self._reduced = self._reduced or Bf16Linear(self.weight, self.bias)
+            outputs = self._reduced(table)
+        elif self.weight.numel() >= _LEAST_ONEDNN_WEIGHTS and processor_features():
+            # Twice as fast as torch's default on AMD's AVX-512.
             outputs = torch.ops.mkldnn._linear_pointwise(
                 table, self.weight, self.bias, "none", [], ""
             )
         else:
-            return nn.functional.linear(input, self.weight, self.bias)
+            outputs = nn.functional.linear(table, self.weight, self.bias)
         shape = input.shape[:-1]
-        return outputs[: shape.numel()].to(input.dtype).view(*shape, self.out_features)
-
-    def _weight_version(self) -> int:
-        """Changes when weights are copied in. Tensors made in inference mode do not count."""
-        return 0 if self.weight.is_inference() else self.weight._version
+        return outputs[: shape.numel()].view(*shape, self.out_features)
 
 
-def _suits_onednn(values: Tensor) -> bool:
-    is_plain = values.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    return values.is_cpu and is_plain and bool(processor_features())
-
-
-def _padded_rows(values: Tensor, dtype: torch.dtype) -> Tensor:
-    table = values.flatten(end_dim=-2)
+def _padded_rows(table: Tensor) -> Tensor:
     count = len(table)
     # Four sizes to each doubling.
     step = max(_ROW_STEP, 2 ** count.bit_length() // 8)
-    if count and not count % step:
-        return table.to(dtype)
-    padded = table.new_empty(max(count + -count % step, step), table.shape[1], dtype=dtype)
-    padded[:count], padded[count:] = table, 0
-    return padded
+    missing = -count % step if count else step
+    return nn.functional.pad(table, (0, 0, 0, missing)) if missing else table.contiguous()

@@ -1,101 +1,113 @@
-"""One encoder and the heads that read it."""
+"""One encoder and the heads that read it, built from the blocks of a config."""
 
+import multiprocessing
+import os
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
-from thinc.util import get_torch_default_device
-from torch import Tensor, nn
+from spacy import registry
+from spacy.tokens import Doc
+from thinc.api import Model
 
-from ..encoder.adapted import WordEncoder
+from ..annotation.stamps import STAGES
+from ..encoder.pretrained import Pretrained
 from .calibration import Calibration
-from .detector.module import BiaffineDetector
-from .ranker.module import ClusterRanker
-from .splice import heads as splice
-from .split.module import SplitScorer
-from .stay_together import heads as paper
-from .stay_together.architectures import ENCODER as PAPER_ENCODER
-from .stay_together.encoder import BiLSTMEncoder
+from .encoder_layers import with_tok2vec
+from .modules import Modules, ModuleShim
 
-DETECTOR, RANKER, SPLIT = STAGES = ("mention_detector", "cluster_ranker", "split_antecedent")
+ENCODER = "encoder"
 
-HEADS: dict[str, type[nn.Module]] = {
-    "spacy_anaphora.BiaffineDetector.v1": BiaffineDetector,
-    "spacy_anaphora.ClusterRanker.v1": ClusterRanker,
-    "spacy_anaphora.SplitScorer.v1": SplitScorer,
-    **splice.HEADS,
-    **paper.HEADS,
-}
+# A registered name under "@architectures", and its arguments. A head's block has no encoder.
+Block = dict[str, Any]
 
 
-class Network(nn.Module):
-    """`settings` holds all that is needed to build it again: the encoder's, and each head's."""
+class Network:
+    """The parts that the pipes of one pipeline share. A part is the encoder, or a stage's head."""
 
-    def __init__(self, encoder_settings: dict[str, Any], source: str) -> None:
-        super().__init__()
-        self.settings: dict[str, dict[str, Any]] = {"encoder": dict(encoder_settings)}
-        self.encoder = _build_encoder(self.settings["encoder"], source)
-        self.heads = nn.ModuleDict()
+    def __init__(self, device: torch.device) -> None:
+        self.device = device
+        self.blocks: dict[str, Block] = {}
+        self.layers: dict[str, Model] = {}
+        self.modules = Modules()
         self.calibration = Calibration()
-        self.to(get_torch_default_device()).eval()
+        self._process, self._was_sent = os.getpid(), False
 
-    def add_head(self, stage: str, settings: dict[str, Any]) -> None:
-        options = dict(settings)
-        architecture = options.pop("architecture")
-        if architecture not in HEADS:
-            raise ValueError(f"Unknown architecture {architecture!r}. Upgrade spacy_anaphora.")
-        earlier = STAGES[STAGES.index(stage) - 1] if stage != DETECTOR else ""
-        inputs: Any = self.settings[RANKER]["hidden"] if stage == SPLIT else self.encoder.width
-        if paper.is_built_on(architecture, self.settings.get(earlier, {}).get("architecture")):
-            inputs = self.heads[earlier]
-        head = HEADS[architecture](inputs, **options)
-        self.heads[stage] = head.to(self.encoder.transformer.device).eval()
-        self.settings[stage] = dict(settings)
-        if "options" in settings:
-            paper.set_options(head, settings["options"], self.calibration)
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_was_sent": True}
 
-    def follow_config(self, settings: dict[str, Any]) -> None:
-        """A head that trains on takes the config's `options`, on which no tensor depends."""
-        for stage, head in self.heads.items():
-            own = self.settings[stage]
-            is_same = own["architecture"] == settings["architecture"]
-            if is_same and own.get("options") != settings.get("options"):
-                own["options"] = settings["options"]
-                paper.set_options(head, settings["options"], self.calibration)
+    def add_encoder(
+        self, block: Block, source: str | None, state: Mapping[str, Any], model: Model | None = None
+    ) -> None:
+        """`source` takes the place of the block's `name`. `model` is the block, if it is built."""
+        self.blocks[ENCODER] = block
+        layer = self.layers[ENCODER] = model or _resolved(block)
+        if "module" not in layer.attrs:
+            self.layers[ENCODER] = with_tok2vec(layer)
+            return
+        pretrained = Pretrained(source or block["name"])
+        self.modules.encoder = layer.attrs["module"](pretrained, **layer.attrs["settings"], **state)
+        self._wrap(layer, ENCODER)
+        layer.set_dim("nO", self.encoder.width)
 
-    def head(self, stage: str) -> Any:
-        if stage not in self.heads:
+    def initialize_tok2vec(self, docs: Sequence[Doc]) -> None:
+        if self.tok2vec is not None:
+            self.tok2vec.initialize(X=docs)
+            self.layers[ENCODER].set_dim("nO", self.tok2vec.predict(docs[:1])[0].shape[1])
+
+    def add_head(self, stage: str, block: Block, state: Mapping[str, Any]) -> None:
+        encoder = self.layers[ENCODER]
+        model = _resolved({**block, ENCODER: self.tok2vec or encoder})
+        if "head" not in model.ref_names:
+            raise ValueError(
+                f"{block['@architectures']} must return spacy_anaphora.head_model(...)."
+            )
+        layer, width = model.get_ref("head"), encoder.get_dim("nO")
+        earlier = self.head(STAGES[STAGES.index(stage) - 1]) if STAGES.index(stage) else None
+        module = layer.attrs["module"]
+        head = module(module.inputs(width, earlier), **layer.attrs["settings"], **state)
+        head.adjust({}, self.calibration)
+        self.modules.heads[stage] = head
+        self._wrap(layer, f"heads.{stage}")
+        layer.set_dim("nI", width)
+        self.blocks[stage], self.layers[stage] = block, layer
+
+    @property
+    def encoder(self) -> Any:
+        """The torch module, unless a `tok2vec` model does its job."""
+        return getattr(self.modules, ENCODER, None)
+
+    @property
+    def tok2vec(self) -> Model | None:
+        return None if self.encoder else self.layers[ENCODER].get_ref("tok2vec")
+
+    def layer(self, stage: str) -> Model:
+        if stage not in self.layers:
             raise ValueError(
                 f"These weights have no trained {stage}. Use weights that have one, or train it."
             )
-        return self.heads[stage]
+        return self.layers[stage]
 
-    def add_kinds(self, kinds: list[str]) -> None:
-        ranker = self.head(RANKER)
-        ranker.add_kinds(kinds)
-        self.settings[RANKER]["kinds"] = list(ranker.kinds)
+    def head(self, stage: str) -> Any:
+        return self.layer(stage).shims[0].module  # type: ignore[attr-defined]
 
-    def trained_tensors(self) -> dict[str, Tensor]:
-        """The adapters and the heads."""
-        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+    def precision_for(self, wanted: str) -> str:
+        """What the setting `wanted` comes to for this encoder on this processor."""
+        return self.encoder.precision_for(wanted) if self.encoder else "fp32"
 
-    @torch.no_grad()
-    def load_trained_tensors(self, tensors: dict[str, Tensor]) -> None:
-        own = self.trained_tensors()
-        shapes = [{name: value.shape for name, value in side.items()} for side in (own, tensors)]
-        if shapes[0] != shapes[1]:
-            name = min(name for name, _ in shapes[0].items() ^ shapes[1].items())
-            raise ValueError(f"the tensor {name!r} does not fit the architecture")
-        for name, value in own.items():
-            value.copy_(tensors[name])
-        self.encoder.forget_adapted_outputs()
+    def limit_threads(self) -> None:
+        """Workers of `n_process` share the cores, and OpenMP's threads do not survive a fork."""
+        if self._process != os.getpid():
+            self._process = os.getpid()
+            if not self._was_sent or multiprocessing.parent_process():
+                torch.set_num_threads(1)
+        self._was_sent = False
+
+    def _wrap(self, layer: Model, name: str) -> None:
+        layer.shims.append(ModuleShim(self.modules, name, self.device))
+        self.modules.eval()
 
 
-def _build_encoder(settings: dict[str, Any], source: str) -> Any:
-    """The adapted encoder's settings name no architecture."""
-    architecture = settings.get("architecture")
-    if architecture == PAPER_ENCODER:
-        return BiLSTMEncoder(source, settings)
-    if architecture is not None:
-        raise ValueError(f"Unknown architecture {architecture!r}. Upgrade spacy_anaphora.")
-    options = {key: settings[key] for key in ("rank", "layers", "window", "context")}
-    return WordEncoder(source, **options)
+def _resolved(block: Block) -> Model:
+    model: Model = registry.resolve({"model": block})["model"]
+    return model

@@ -1,80 +1,89 @@
 """A weights folder: network.json, network.safetensors and, in a saved pipeline, encoder/."""
 
-import dataclasses
 import hashlib
-import json
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import safetensors.torch
 import torch
+from thinc.api import Model
 
-from ..encoder.pretrained import base_tensors, write_encoder, write_tensors
-from ..files import write_text
-from .calibration import Calibration
-from .network import STAGES, Network
+from ..annotation.stamps import STAGES
+from ..encoder.pretrained import write_tensors
+from ..files import atomic_path, write_text
+from .description import DESCRIPTION, Description, read_description
+from .modules import load_tensors, trained_tensors
+from .network import ENCODER, Network
 
-FORMAT_VERSION = 1
-DESCRIPTION = "network.json"
 TENSORS = "network.safetensors"
-ENCODER = "encoder"
+# An encoder that is a Thinc model, in Thinc's own format.
+_TOK2VEC = "tok2vec.bin"
 _CHECKSUM = "checksum.txt"
 
 
 def save_network(network: Network, folder: Path, *, half: bool = False) -> None:
     """Write what was trained here, at half the size with `half`."""
     dtype = torch.float16 if half else torch.float32
-    tensors = network.trained_tensors().items()
+    tensors = trained_tensors(network.modules).items()
     write_tensors(
         {name: value.detach().to("cpu", dtype) for name, value in tensors}, folder / TENSORS
     )
-    description = {
-        "format": FORMAT_VERSION,
-        "encoder_checksum": network.encoder.checksum,
-        **network.settings,
-        "calibration": dataclasses.asdict(network.calibration),
-    }
-    write_text(folder / DESCRIPTION, json.dumps(description, indent=2) + "\n")
+    state = {stage: network.head(stage).saved_state for stage in network.modules.heads}
+    checksums = {"tensors": _sha256(folder / TENSORS)}
+    if network.tok2vec is None:
+        state[ENCODER] = network.encoder.saved_state
+        checksums |= _encoder_checksums(network)
+    else:
+        with atomic_path(folder / _TOK2VEC) as scratch:
+            network.layers[ENCODER].to_disk(scratch)
+        checksums["tok2vec"] = _sha256(folder / _TOK2VEC)
+    state = {part: own for part, own in state.items() if own}
+    Description(network.blocks, state, checksums, network.calibration).write(folder)
 
 
 def save_encoder(network: Network, folder: Path) -> None:
     """Write the pretrained encoder too, unless it is there or with a neighbouring pipe."""
-    encoder = network.encoder
-    if _saved_encoder(folder, encoder.checksum):
+    if network.encoder is None or _saved_encoder(folder, network.encoder.pretrained.checksum):
         return
     with TemporaryDirectory(dir=folder) as scratch:
         staged = Path(scratch, "staged")
-        transformer = encoder.transformer
-        write_encoder(staged, base_tensors(transformer), transformer.config, encoder.tokenizer)
-        write_text(staged / _CHECKSUM, encoder.checksum)
+        network.encoder.pretrained.save(staged)
+        write_text(staged / _CHECKSUM, network.encoder.pretrained.checksum)
         shutil.rmtree(folder / ENCODER, ignore_errors=True)
         staged.rename(folder / ENCODER)
 
 
-def load_network(folder: Path, encoder: str | None = None) -> Network:
-    """The encoder is the one saved with the weights, else `encoder`, else the hub's."""
-    description = _read_description(folder)
-    expected = description["encoder_checksum"]
-    name = description["encoder"]["name"]
-    source = str(_saved_encoder(folder, expected) or encoder or name)
+def load_network(
+    folder: Path, encoder: str | None, device: torch.device, tok2vec: Model | None = None
+) -> Network:
+    """The pretrained encoder is the one saved with the weights, else `encoder`, else the hub's.
+
+    `tok2vec` is the weights' encoder as a pipe's config has built it, if it is a Thinc model.
+    """
+    description, network = read_description(folder), Network(device)
+    blocks, state, checksums = description.blocks, description.state, description.checksums
+    for key, name in (("tensors", TENSORS), ("tok2vec", _TOK2VEC)):
+        if key in checksums and _sha256(folder / name) != checksums[key]:
+            raise ValueError(
+                f"{folder / name} is damaged: its checksum is not that in {DESCRIPTION}."
+            )
+    saved = _saved_encoder(folder, checksums.get(ENCODER, ""))
     # Building modules draws random numbers, which are the user's.
     with torch.random.fork_rng(devices=[]):
-        network = Network(description["encoder"], source)
-        if network.encoder.checksum != expected:
-            raise ValueError(
-                f"The encoder {source!r} is not the one that the weights in {folder} were trained "
-                f"on: its checksum differs from that of {name!r}."
-            )
+        network.add_encoder(
+            blocks[ENCODER], str(saved) if saved else encoder, state.get(ENCODER, {}), tok2vec
+        )
+        if network.tok2vec is None:
+            _check_encoder(network, checksums, folder)
+        else:
+            network.layers[ENCODER].from_disk(folder / _TOK2VEC)
         for stage in STAGES:
-            if stage in description:
-                network.add_head(stage, description[stage])
-    fitted: dict[str, Any] = description["calibration"]
-    fitted = {key: tuple(v) if isinstance(v, list) else v for key, v in fitted.items()}
-    network.calibration = Calibration(**fitted)
+            if stage in blocks:
+                network.add_head(stage, blocks[stage], state.get(stage, {}))
+    network.calibration = description.calibration
     try:
-        network.load_trained_tensors(safetensors.torch.load_file(folder / TENSORS))
+        load_tensors(network.modules, safetensors.torch.load_file(folder / TENSORS))
     except (safetensors.SafetensorError, ValueError) as error:
         raise ValueError(f"{folder / TENSORS}: {error}") from None
     return network
@@ -82,28 +91,28 @@ def load_network(folder: Path, encoder: str | None = None) -> Network:
 
 def digest(folder: Path) -> str:
     """Equal for folders that hold the same network."""
-    _read_description(folder)
-    contents = (folder / DESCRIPTION).read_bytes() + (folder / TENSORS).read_bytes()
-    return hashlib.sha256(contents).hexdigest()
+    return _sha256(folder / DESCRIPTION) + _sha256(folder / TENSORS)
 
 
-def _read_description(folder: Path) -> dict[str, Any]:
-    path = folder / DESCRIPTION
-    try:
-        description: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
-    except json.JSONDecodeError as error:
-        raise ValueError(f"{path}:{error.lineno}: not valid JSON ({error.msg})") from None
-    if not isinstance(description, dict) or not isinstance(description.get("format"), int):
-        raise ValueError(f"{path}: not a description of spacy_anaphora weights")
-    if description["format"] > FORMAT_VERSION:
-        raise ValueError(
-            f"{path}: the weights have format {description['format']}, and this version reads "
-            f"up to {FORMAT_VERSION}. Upgrade spacy_anaphora."
-        )
-    for key in ("encoder", "encoder_checksum", "calibration"):
-        if key not in description:
-            raise ValueError(f"{path}: {key!r} is missing")
-    return description
+def _encoder_checksums(network: Network) -> dict[str, str]:
+    pretrained = network.encoder.pretrained
+    return {ENCODER: pretrained.checksum, "encoder_setup": pretrained.setup_checksum}
+
+
+def _check_encoder(network: Network, expected: dict[str, str], folder: Path) -> None:
+    for key, found in _encoder_checksums(network).items():
+        if expected.get(key, found) != found:
+            what = "its checksum differs" if key == ENCODER else "its tokenizer or config differs"
+            raise ValueError(
+                f"The encoder {network.encoder.pretrained.source!r} is not the one that the "
+                f"weights in {folder} were trained on: {what} from that of "
+                f"{network.blocks[ENCODER]['name']!r}."
+            )
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _saved_encoder(folder: Path, checksum: str) -> Path | None:

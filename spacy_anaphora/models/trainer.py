@@ -1,96 +1,112 @@
-"""Training of one network by several pipes, with one encoder pass for all of them.
+"""A training step of one network: the gradients of a batch, and the optimizer's step.
 
-spaCy updates pipes in turn. Each reads the same word vectors and adds its gradient to them. The
-encoder's backward pass and the optimizer's step wait until the round of updates is over.
+spaCy updates pipes in turn, and does not say which are frozen. So the first pipe that gets a batch
+has the gradients of every stage computed, and each pipe that is not frozen steps its own heads.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import torch
+from thinc.api import Optimizer, set_dropout_rate
 from torch import Tensor, nn
 
+from ..text.reading import Reading
 from ..text.words import Text
-from .network import Network
+from .encoder_layers import Batch
+from .gold import Gold
+from .lesson import Lesson
+from .modules import forget, trained_tensors
+from .network import ENCODER, Network
 
 
 class Trainer:
     def __init__(self, network: Network) -> None:
         self.network = network
+        # Thinc's optimizer cannot clip by the global norm, so it only lends its settings.
         self.optimizer = torch.optim.AdamW([{"params": []}], fused=True)
-        self.learns_encoder = False
-        self._texts: list[Text] = []
-        self._outputs: list[Tensor] = []
-        self._vectors: list[Tensor] = []
-        self._updated: set[str] = set()
-        self._awaited: set[str] = set()
-        self._learning: set[str] = set()
-        self._step: dict[str, Any] | None = None
+        # A further loss on the word vectors, which adds to their `grad`.
+        self.add_gradient: Callable[[list[Text], list[Tensor]], None] | None = None
+        self._batch: Any = None
+        self._losses: dict[str, float] = {}
+        self._stepped: set[str] = set()
 
-    @property
-    def batch(self) -> tuple[list[Text], list[Tensor]]:
-        """This round's texts and their vectors, to which a further loss may add its gradient."""
-        return self._texts, self._vectors
+    def has_learnt(self, batch: Any, stage: str) -> bool:
+        """Whether `learn` has had this very batch, and its loss is still to be taken."""
+        return batch is self._batch and stage in self._losses
 
-    def word_vectors(self, texts: list[Text], stage: str, stages: Sequence[str]) -> list[Tensor]:
-        """The vectors for `stage`, one of the `stages` whose pipes use this network, in order.
+    def take_loss(self, stage: str) -> float:
+        return self._losses.pop(stage, 0.0)
 
-        The encoder learns only if all of them are updated: a frozen pipe must not change.
-        """
-        if stage in self._updated or texts != self._texts:
-            self.settle()
-            self.learns_encoder = stage == stages[0]
-            self._texts, self._awaited = texts, set(stages)
-            self._outputs = self.network.encoder.encode_for_training(
-                texts, learn=self.learns_encoder
-            )
-            self._vectors = [
-                output.detach().requires_grad_(output.requires_grad) for output in self._outputs
-            ]
-        self._updated.add(stage)
-        return self._vectors
+    def learn(
+        self,
+        batch: Any,
+        readings: Sequence[Reading],
+        golds: Sequence[Gold | None],
+        stages: Sequence[str],
+        *,
+        with_encoder: bool,
+        dropout: float,
+    ) -> None:
+        """Add the gradients of the `stages`, with one pass of the encoder. None is no gold."""
+        network, encoder = self.network, self.network.layers[ENCODER]
+        if self._stepped:
+            # What is left belongs to frozen pipes.
+            network.modules.zero_grad()
+            self._stepped.clear()
+        self._batch, self._losses = batch, dict.fromkeys(stages, 0.0)
+        set_dropout_rate(encoder, dropout)
+        outputs, backprop = encoder.begin_update(Batch(readings, learn=with_encoder))
+        # A listener's upstream pipe may learn, whatever is frozen here.
+        needs_gradient = with_encoder or network.tok2vec is not None
+        vectors = [output.detach().requires_grad_(needs_gradient) for output in outputs]
+        for reading, words, gold in zip(readings, vectors, golds, strict=True):
+            if gold is not None and reading.tokens:
+                lesson = Lesson(network, reading.text, words, gold, with_encoder)
+                for stage in stages:
+                    with _learning(network.head(stage), dropout):
+                        loss = lesson.loss(stage)
+                    if loss.requires_grad:
+                        loss.backward()
+                    self._losses[stage] += loss.item()
+        if self.add_gradient is not None:
+            self.add_gradient([reading.text for reading in readings], vectors)
+        if needs_gradient:
+            backprop([torch.zeros_like(own) if own.grad is None else own.grad for own in vectors])
 
-    @contextmanager
-    def learning(self, stage: str, dropout: float) -> Iterator[None]:
-        head = self.network.head(stage)
-        self._learning.add(stage)
-        for module in head.train().modules():
-            if isinstance(module, nn.Dropout):
-                module.p = dropout
-        try:
-            yield
-        finally:
-            head.eval()
+    def step(self, stages: Collection[str], in_use: Collection[str], sgd: Optimizer) -> None:
+        """Step these heads. The encoder follows once all the stages `in_use` have stepped."""
+        network = self.network
+        if sgd.grad_clip and not self._stepped:
+            nn.utils.clip_grad_norm_(network.modules.parameters(), sgd.grad_clip)
+        parts = [network.head(stage) for stage in stages]
+        self._stepped.update(stages)
+        if self._stepped.issuperset(in_use):
+            if network.tok2vec is None:
+                parts.append(network.encoder)
+            else:
+                network.tok2vec.finish_update(sgd)
+        # Heads can be added or grown at any time.
+        self.optimizer.param_groups[0].update(
+            params=[tensor for part in parts for tensor in trained_tensors(part).values()],
+            lr=sgd.learn_rate,
+            betas=(sgd.b1, sgd.b2),
+            eps=sgd.eps,
+            weight_decay=sgd.L2,
+        )
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        for part in parts:
+            forget(part)
 
-    def plan_step(self, sgd: Any) -> None:
-        """Take the settings of Thinc's optimizer, which cannot clip by the global norm itself."""
-        self._step = {
-            "lr": sgd.learn_rate,
-            "betas": (sgd.b1, sgd.b2),
-            "eps": sgd.eps,
-            "weight_decay": sgd.L2,
-            "clip": sgd.grad_clip,
-        }
 
-    def settle(self) -> None:
-        """End the round. Call before the weights are read."""
-        if self._updated >= self._awaited:
-            pairs = zip(self._outputs, self._vectors, strict=True)
-            if used := [(output, leaf.grad) for output, leaf in pairs if leaf.grad is not None]:
-                torch.autograd.backward([output for output, _ in used], [g for _, g in used])
-                self.network.encoder.forget_adapted_outputs()
-        self._texts, self._outputs, self._vectors, self._updated = [], [], [], set()
-        if self._step is not None:
-            step, self._step = self._step, None
-            # A later head's loss can reach a head whose pipe is frozen.
-            for stage in set(self.network.heads) - self._learning:
-                self.network.head(stage).zero_grad()
-            self._learning.clear()
-            # Heads can be added or grown at any time.
-            parameters = list(self.network.trained_tensors().values())
-            if clip := step.pop("clip"):
-                nn.utils.clip_grad_norm_(parameters, clip)
-            self.optimizer.param_groups[0].update(step, params=parameters)
-            self.optimizer.step()
-            self.optimizer.zero_grad()
+@contextmanager
+def _learning(head: nn.Module, dropout: float) -> Iterator[None]:
+    for module in head.train().modules():
+        if isinstance(module, nn.Dropout):
+            module.p = dropout
+    try:
+        yield
+    finally:
+        head.eval()

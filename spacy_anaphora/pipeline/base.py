@@ -1,40 +1,27 @@
-"""What the three pipes share: their weights, training and storage."""
+"""What the three pipes share: predicting, annotating and learning."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-import srsly
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
-from ..annotation.extensions import register_common_names, register_own_names
-from ..annotation.view import forget_view
+from ..annotation.extensions import register_common_names
+from ..annotation.results import Results, write_results
+from ..annotation.stamps import DETECTOR, STAGES, has_results
 from ..encoder.precision import PRECISIONS
-from ..files import write_text
-from ..models import storage
-from ..models.network import STAGES, Network
-from ..models.shared import SharedNetwork
+from ..models.resolve import make_request
 from ..text.reading import read
-from .analysis import Analysis
 from .batching import doc_batches
 from .gold import is_annotated, read_gold
-from .lessons import Lesson
-from .weights import find_weights, head_settings
-
-# Pipes that were saved before there was a choice lack this file, and keep their results.
-_AUTO_FILE = "auto_precision.txt"
+from .neighbours import anaphora_pipes
+from .stored import StoredPipe
 
 
-class AnaphoraPipe(TrainablePipe):
-    stage: str
+class AnaphoraPipe(StoredPipe):
+    """A pipe runs and trains its own stage, and the earlier ones that have no pipe."""
 
     def __init__(
         self,
@@ -45,91 +32,106 @@ class AnaphoraPipe(TrainablePipe):
         weights: str | None,
         encoder: str | None,
         threshold: float | None,
+        precision: str,
         scorer: Callable | None,
-        precision: str = "auto",
     ) -> None:
+        """
+        nlp: The pipeline that it is made for.
+        name: Its name there.
+        model: The Thinc model of a registered architecture.
+        weights: A bundled model, a folder of trained weights, or None to train from scratch.
+        encoder: A folder with the pretrained encoder, or None to get it from the hub.
+        threshold: The least probability of a result, or None for that of the weights.
+        precision: The arithmetic of inference: "auto", "fp32", "bf16" or "int8".
+        scorer: Scores a list of examples.
+        """
         if precision not in PRECISIONS:
             raise ValueError(
                 f"{name}: precision must be one of {', '.join(PRECISIONS)}; got {precision!r}."
             )
         if threshold is not None and not 0 <= threshold <= 1:
             raise ValueError(f"{name}: threshold must be from 0 to 1, or null; got {threshold}.")
-        self.vocab, self.name, self.model, self.scorer = nlp.vocab, name, model, scorer
-        self.cfg: dict[str, Any] = {}
-        self.threshold = threshold
-        self.precision, self._auto_is_fp32 = precision, False
-        self._weights, self._encoder = weights, encoder
-        others = [pipe for _, pipe in nlp.components if isinstance(pipe, AnaphoraPipe)]
-        # By config, or by the digest of saved weights. One table serves a whole pipeline.
-        self._networks: dict[Any, SharedNetwork] = others[0]._networks if others else {}
-        self._use((weights, encoder), partial(find_weights, weights))
-        register_own_names()
+        super().__init__(nlp, name, model, weights, encoder)
+        self.threshold, self.precision, self.scorer = threshold, precision, scorer
         register_common_names()
-        if weights in ("default", "fast") and nlp.lang != "en" and not others:
+        if weights in ("default", "fast") and nlp.lang != "en" and not anaphora_pipes(nlp):
             warnings.warn(
                 f"spacy_anaphora's bundled weights know only English, and this pipeline's "
                 f"language is {nlp.lang!r}: its results will be poor.",
                 stacklevel=2,
             )
 
-    def _use(self, key: Any, folder: Callable[[], Path | None]) -> None:
-        if key not in self._networks:
-            self._networks[key] = SharedNetwork(folder, self._encoder)
-        self.shared = self._networks[key]
-        self.shared.attach(self.stage, self._precision)
+    @property
+    def threshold(self) -> float | None:
+        threshold: float | None = self.model.attrs["threshold"]
+        return threshold
+
+    @threshold.setter
+    def threshold(self, value: float | None) -> None:
+        self.model.attrs["threshold"] = value
 
     @property
-    def _precision(self) -> str:
-        return "fp32" if self.precision == "auto" and self._auto_is_fp32 else self.precision
+    def precision(self) -> str:
+        return str(self.model.attrs["precision"])
 
-    def annotate(self, analysis: Analysis, network: Network) -> None:
-        raise NotImplementedError
+    @precision.setter
+    def precision(self, value: str) -> None:
+        self.model.attrs["precision"] = value
+
+    def predict(self, docs: Iterable[Doc]) -> list[Results]:
+        """The results for each of the `docs`, which it does not change."""
+        pipes, index = self.neighbours(enabled=True), STAGES.index(self.stage)
+        # A sourced pipe may be running at home too.
+        pipes = [*pipes, *anaphora_pipes(self._home)] if self.is_sourced else pipes
+        earlier = {pipe.stage for pipe in pipes} & set(STAGES[:index])
+        is_followed = any(
+            p.weights is self.weights and p.stage in STAGES[index + 1 :] for p in pipes
+        )
+        requests = [
+            make_request(doc, self._first_stage(doc, earlier), self.stage, is_followed=is_followed)
+            for doc in docs
+        ]
+        results: list[Results] = self.model.predict(requests)
+        return results
+
+    def _first_stage(self, doc: Doc, earlier: set[str]) -> str:
+        """The one after the last whose results an `earlier` pipe of this pipeline has written."""
+        # An earlier pipe that had just run would have removed this one's results.
+        if not (self.is_sourced and has_results(doc, self.stage, STAGES)):
+            for index in range(STAGES.index(self.stage), 0, -1):
+                if has_results(doc, STAGES[index - 1], earlier):
+                    return STAGES[index]
+        return DETECTOR
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Results]) -> None:
+        """Write the `scores` that `predict` gave for the `docs` to their `spans`."""
+        for doc, results in zip(docs, scores, strict=True):
+            write_results(doc, results, self.stage)
 
     def __call__(self, doc: Doc) -> Doc:
-        return self._run(Analysis(doc, self.shared, self.stage, self._precision))
-
-    def _run(self, analysis: Analysis) -> Doc:
-        doc, network = analysis.doc, self.shared.network
-        self.shared.settle()
-        try:
-            with analysis.arithmetic():
-                self.model.predict((network, partial(self.annotate, analysis)))
-        finally:
-            forget_view(doc)
-            self.shared.release(analysis.reading.text, self.stage)
+        self.set_annotations([doc], self.predict([doc]))
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """Short Docs share the encoder's batches. Each gets the result that it would alone."""
+        """Annotate the `stream` in batches of up to `batch_size` Docs. One bad Doc fails alone."""
         for docs in doc_batches(stream, batch_size):
-            waiting = {}
-            for i, doc in enumerate(docs):
-                # A Doc that cannot be read fails again below, in its turn.
-                with suppress(ValueError):
-                    waiting[i] = Analysis(doc, self.shared, self.stage, self._precision)
-            for i, doc in enumerate(docs):
-                try:
-                    if i in waiting:
-                        analysis = waiting.pop(i)
-                        analysis.neighbours = list(waiting.values())
-                        yield self._run(analysis)
-                    else:
-                        yield self(doc)
-                except Exception as error:
-                    self.get_error_handler()(self.name, self, [doc], error)
+            yield from self._annotated(docs)
 
-    def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
-    ) -> None:
-        """Start from `weights`, and from scratch for each part that they lack."""
-        shared = self.shared
-        if shared.loaded is None and self._weights is None:
-            settings = self.model.get_ref("encoder").attrs["settings"]
-            shared.loaded = Network(settings, self._encoder or settings["name"])
-        for stage in STAGES[: STAGES.index(self.stage) + 1]:
-            if stage not in shared.network.heads:
-                own = self.model.attrs["settings"]
-                shared.network.add_head(stage, own if stage == self.stage else head_settings(stage))
+    def _annotated(self, docs: list[Doc]) -> list[Doc]:
+        try:
+            self.set_annotations(docs, self.predict(docs))
+            return docs
+        except Exception as error:
+            if len(docs) == 1:
+                self.get_error_handler()(self.name, self, docs, error)
+                return []
+        return [done for doc in docs for done in self._annotated([doc])]
+
+    def covered_stages(self) -> tuple[str, ...]:
+        """The stages that this pipe trains. A disabled pipe keeps its own."""
+        end = STAGES.index(self.stage) + 1
+        ends = [STAGES.index(pipe.stage) + 1 for pipe in self.sharing()]
+        return STAGES[max((other for other in ends if other < end), default=0) : end]
 
     def update(
         self,
@@ -139,77 +141,52 @@ class AnaphoraPipe(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Learn this pipe's stage, and the earlier ones that have no pipe of their own."""
+        """Learn from a batch, and return `losses` with this pipe's loss added under its name.
+
+        examples: The batch.
+        drop: The dropout rate.
+        sgd: The optimizer. Without one, the gradients wait for `finish_update`.
+        losses: The losses so far.
+        """
+        examples = examples if isinstance(examples, list) else list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        if any(len(example) and not is_annotated(example) for example in examples):
-            warnings.warn(
-                f'{self.name} cannot learn from Docs without "mentions" or "coref_clusters_N" '
-                "spans, and leaves them out. Annotate them, or freeze the pipe.",
-                stacklevel=2,
-            )
-        pairs = [(e, read(e.predicted)) for e in examples if is_annotated(e)]
-        pairs = [(example, reading) for example, reading in pairs if reading.tokens]
-        if not pairs:
-            return losses
-        trainer = self.shared.begin_training()
-        network, attached = trainer.network, self.shared.stages
-        vectors = trainer.word_vectors([r.text for _, r in pairs], self.stage, attached)
-        first = max(
-            (STAGES.index(s) + 1 for s in attached[: attached.index(self.stage)]), default=0
+        self.network  # noqa: B018
+        trainer, losses = self.weights.trainer, {} if losses is None else losses
+        if not trainer.has_learnt(examples, self.stage):
+            self._learn(examples, drop)
+        losses[self.name] = losses.get(self.name, 0.0) + sum(
+            map(trainer.take_loss, self.covered_stages())
         )
-        stages = STAGES[first : STAGES.index(self.stage) + 1]
-        for (example, reading), own in zip(pairs, vectors, strict=True):
-            lesson = Lesson(reading.text, own, read_gold(example, reading), trainer.learns_encoder)
-            for stage in stages:
-                with trainer.learning(stage, drop):
-                    loss, backprop = self.model.begin_update((network, partial(lesson.loss, stage)))
-                backprop(1.0)
-                losses[self.name] += loss.item()
         if sgd is not None:
             self.finish_update(sgd)
         return losses
 
+    def _learn(self, examples: list[Example], drop: float) -> None:
+        """For this pipe and the later ones."""
+        if any(len(example) and not is_annotated(example) for example in examples):
+            warnings.warn(
+                f'{self.name} cannot learn from Docs without "mentions" or "coref_clusters_N" '
+                "spans, and leaves them out. Annotate them, or freeze the pipe.",
+                stacklevel=3,
+            )
+        sharing, enabled = self.sharing(), self.neighbours(enabled=True)
+        learners = [
+            p
+            for p in sharing[sharing.index(self) :]
+            if p in enabled and p.stage in p.network.layers
+        ]
+        readings = [read(example.predicted) for example in examples]
+        golds = [
+            read_gold(e, r) if is_annotated(e) else None
+            for e, r in zip(examples, readings, strict=True)
+        ]
+        stages = [stage for pipe in learners for stage in pipe.covered_stages()]
+        self.weights.trainer.learn(
+            examples, readings, golds, stages, with_encoder=learners == sharing, dropout=drop
+        )
+
     def finish_update(self, sgd: Optimizer) -> None:
-        if self.shared.trainer is not None:
-            self.shared.begin_training().plan_step(sgd)
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.shared.settle()
-        storage.save_network(self.shared.network, Path(path))
-        if self._auto_is_fp32:
-            Path(path, _AUTO_FILE).unlink(missing_ok=True)
-        else:
-            write_text(Path(path, _AUTO_FILE), 'precision = "auto" may choose reduced precision.\n')
-        if "encoder" not in exclude:
-            storage.save_encoder(self.shared.network, Path(path))
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "AnaphoraPipe":
-        key = storage.digest(Path(path))
-        if key in self._networks and self._networks[key].trainer is not None:
-            # Training has changed that copy since it was loaded.
-            del self._networks[key]
-        self._auto_is_fp32 = not Path(path, _AUTO_FILE).is_file()
-        self._use(key, partial(Path, path))
-        self.shared.network  # noqa: B018 - read now, as the folder may not last
-        return self
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """Only the first of the pipes that share a network includes the encoder."""
-        is_first = self.stage == self.shared.stages[0]
-        with TemporaryDirectory() as folder:
-            self.to_disk(folder, exclude=exclude if is_first else ["encoder"])
-            paths = sorted(path for path in Path(folder).rglob("*") if path.is_file())
-            files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-        return bytes(srsly.msgpack_dumps(files))
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "AnaphoraPipe":
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            for name, contents in srsly.msgpack_loads(bytes_data).items():
-                path = Path(folder, name).resolve()
-                if not path.is_relative_to(Path(folder).resolve()):
-                    raise ValueError(f"{self.name}: the bytes name a file outside the pipe.")
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(contents)
-            return self.from_disk(folder)
+        """Step this pipe's heads with the settings of `sgd`. The last one steps the encoder."""
+        if self.weights.is_trained:
+            in_use = [pipe.stage for pipe in self.sharing()]
+            self.weights.trainer.step(self.covered_stages(), in_use, sgd)

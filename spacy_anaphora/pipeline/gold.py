@@ -1,7 +1,6 @@
 """An Example's gold annotation, on the words that the models read."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
 from itertools import accumulate
 
 from spacy.training import Example
@@ -9,24 +8,11 @@ from spacy.training import Example
 from ..annotation import from_doc
 from ..annotation.stamps import MENTIONS, cluster_keys
 from ..metrics import with_expletives
-from ..models.ranker.loss import NEW_EITHER, UNKNOWN, Target
-from ..models.ranker.module import ENTITY_TYPES, NEW_ENTITY, NEW_GROUP
+from ..models.gold import Gold
+from ..models.ranker.classes import ENTITY_TYPES, NEW_EITHER, NEW_ENTITY, NEW_GROUP, UNKNOWN, Target
 from ..records import Mention
 from ..text.reading import Reading
 from ..text.words import Bounds
-
-
-@dataclass
-class Gold:
-    # Whether every span that is not listed here is no mention.
-    complete: bool
-    mentions: dict[Bounds, Target] = field(default_factory=dict)
-    non_referring: dict[Bounds, str] = field(default_factory=dict)
-    # Each split anaphor's members, and the entities that may or may not be groups.
-    groups: dict[Bounds, frozenset[int]] = field(default_factory=dict)
-    unsure: frozenset[int] = frozenset()
-    # The members of each group, whether split or named by one phrase.
-    members: dict[int, frozenset[int]] = field(default_factory=dict)
 
 
 def is_annotated(example: Example) -> bool:
@@ -51,12 +37,14 @@ def read_gold(example: Example, reading: Reading) -> Gold:
         head = None if mention.head is None else bounds(mention.head, mention.head + 1)
         return head[0] if head and own[0] <= head[0] < own[1] else UNKNOWN
 
-    gold = Gold(complete=not document.partial)
+    gold = Gold(not document.partial, document.scheme)
     for other in document.non_referring:
         if own := bounds(other.mention.start, other.mention.end):
             gold.non_referring[own] = other.kind
     numbers = {entity.id: number for number, entity in enumerate(document.entities)}
     gold.unsure = frozenset(numbers[g.entity] for g in document.groups if g.kind == "unsure")
+    if not document.scheme.groups:
+        gold.unsure |= set(numbers.values()) - {numbers[g.entity] for g in document.groups}
     for group in document.groups:
         members = frozenset(numbers[member] for member in group.members)
         if group.kind != "unsure":

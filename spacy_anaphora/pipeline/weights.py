@@ -1,20 +1,64 @@
-"""Where a pipe's `weights` setting points."""
+"""The weights that the pipes of a pipeline share, which load on first use."""
 
+import threading
 from pathlib import Path
 from typing import Any
 
-from spacy import registry
+import torch
+from thinc.api import Model
+from thinc.util import get_torch_default_device
 
-from ..defaults import default_model
-from ..models.storage import DESCRIPTION
+from ..models.description import DESCRIPTION
+from ..models.network import Network
+from ..models.storage import load_network
+from ..models.trainer import Trainer
 
 BUNDLED = Path(__file__).parent.parent / "weights"
 
 
-def find_weights(weights: str | None) -> Path | None:
+class Weights:
+    """`setting` and `encoder` are a pipe's `weights` and `encoder`."""
+
+    def __init__(self, setting: str | None, encoder: str | None) -> None:
+        self.setting, self.encoder = setting, encoder
+        # Thinc's choice holds only in the thread that made it. MPS lacks operations that we need.
+        chosen = get_torch_default_device()
+        self.device = chosen if chosen.type == "cuda" else torch.device("cpu")
+        self.network: Network | None = None
+        # Of the saved pipe that they were read from.
+        self.digest: str | None = None
+        self._trainer: Trainer | None = None
+        self._lock = threading.Lock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_trainer": None, "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+
+    @property
+    def is_trained(self) -> bool:
+        """Whether training may have changed them since they loaded."""
+        return self._trainer is not None
+
+    @property
+    def trainer(self) -> Trainer:
+        assert self.network is not None
+        self._trainer = self._trainer or Trainer(self.network)
+        return self._trainer
+
+    def load(self, folder: Path, tok2vec: Model | None) -> None:
+        with self._lock:
+            self.network = self.network or load_network(folder, self.encoder, self.device, tok2vec)
+
+
+def find_weights(weights: str | None) -> Path:
     """A bundled model, a weights folder, or the fullest pipe of a saved pipeline."""
     if weights is None:
-        return None
+        raise ValueError(
+            "This pipe has weights = null and is not trained. Call nlp.initialize() and "
+            "train it, or use the default weights."
+        )
     bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{DESCRIPTION}"))
     if weights in bundled:
         return BUNDLED / weights
@@ -27,8 +71,3 @@ def find_weights(weights: str | None) -> Path | None:
         f"weights = {weights!r} is neither a bundled model ({', '.join(map(repr, bundled))}) nor "
         f"a folder with {DESCRIPTION}. Use one of those, or null to train from scratch."
     )
-
-
-def head_settings(stage: str) -> dict[str, Any]:
-    """The default settings, for a stage that is trained without a pipe of its own."""
-    return dict(registry.resolve({"model": default_model(stage)})["model"].attrs["settings"])

@@ -2,6 +2,7 @@
 
 from .document import Document, EmptyNode, MultiwordToken, Sentence, Word
 from .entity import Entity, Group, Mention, NonReferring
+from .scheme import Scheme
 
 __all__ = [
     "Document",
@@ -11,6 +12,7 @@ __all__ = [
     "Mention",
     "MultiwordToken",
     "NonReferring",
+    "Scheme",
     "Sentence",
     "Word",
 ]

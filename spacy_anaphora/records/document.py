@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .entity import Entity, Group, NonReferring
+from .scheme import Scheme
 
 
 @dataclass(slots=True)
@@ -87,6 +88,7 @@ class Document:
     header: str = field(default="", compare=False)
     comments: tuple[str, ...] = field(default=(), compare=False)
     extra: dict[str, Any] = field(default_factory=dict, compare=False)
+    scheme: Scheme = field(default_factory=Scheme)
 
     @property
     def text(self) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ..records import Document, Group, Mention
-from ..text.english import word_set
+from ..text.english import THEY_FORMS, WE_FORMS
 
-_PLURAL_PRONOUNS = word_set("they their them we our us")
+_PLURAL_PRONOUNS = {form for form in THEY_FORMS | WE_FORMS if not form.endswith(("rs", "selves"))}
 
 
 def baselines(

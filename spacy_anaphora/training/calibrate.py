@@ -7,9 +7,8 @@ import numpy as np
 
 from ..metrics import count_documents, score_counts
 from ..models.calibration import Calibration
-from ..models.split.decode import Evidence
+from ..models.split.evidence import Evidence
 from ..models.storage import save_network
-from ..pipeline.split_antecedent import Mentions
 from .confidence import fit_line, fit_logistic, link_outcomes, member_outcomes
 from .trial import Resolver, Trial
 
@@ -76,20 +75,18 @@ def _fit_evidence(trials: Sequence[Trial]) -> tuple[float, ...]:
     """How far to trust each piece of evidence on whether a mention forms a group."""
     evidence, labels = [], []
     for trial in trials:
-        for key, analysis in zip(trial.keys, trial.analyses, strict=True):
+        for key, doc, found in zip(trial.keys, trial.docs, trial.proposals(), strict=True):
             offsets = np.cumsum(
                 [len(key.leading_space)] + [len(w.form + w.space) for w in key.words]
             )
             kinds = {int(offsets[group.anaphor.start]): group.kind for group in key.groups}
-            mentions = Mentions(analysis)
-            for group in mentions.find_groups(trial.network):
-                kind = kinds.get(mentions.plural(group).anaphor.start_char)
+            for group, plural in found:
+                kind = kinds.get(doc[plural.anaphor[0]].idx)
                 if kind != "unsure":
                     evidence.append(group.evidence)
                     labels.append(kind == "split")
-    *weights, offset = Calibration().plural
     inputs = np.array(evidence, float).reshape(-1, len(Evidence._fields))
-    return tuple(fit_logistic(inputs, labels, [*Evidence(*weights), offset]))
+    return tuple(fit_logistic(inputs, labels, Calibration().plural))
 
 
 def _choose(

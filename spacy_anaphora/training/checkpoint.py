@@ -5,8 +5,9 @@ from pathlib import Path
 import safetensors.torch
 import torch
 
+from ..annotation.stamps import RANKER
 from ..files import atomic_path
-from ..models.network import RANKER
+from ..models.modules import load_tensors, trained_tensors
 from ..models.trainer import Trainer
 
 _FORMAT_VERSION = "1"
@@ -14,13 +15,12 @@ _FORMAT_VERSION = "1"
 
 def save_checkpoint(path: Path, trainer: Trainer, step: int, run: str) -> None:
     """`run` identifies the config, so that another run does not resume from this one."""
-    trainer.settle()
     tensors = {"random/state": torch.get_rng_state()}
-    for name, parameter in trainer.network.trained_tensors().items():
+    for name, parameter in trained_tensors(trainer.network.modules).items():
         tensors[f"weights/{name}"] = parameter.detach().cpu()
         for key, value in trainer.optimizer.state.get(parameter, {}).items():
             tensors[f"{key}/{name}"] = value.cpu()
-    kinds = trainer.network.settings.get(RANKER, {}).get("kinds", [])
+    kinds = trainer.network.head(RANKER).kinds if RANKER in trainer.network.layers else []
     metadata = {"format": _FORMAT_VERSION, "step": str(step), "run": run, "kinds": "\n".join(kinds)}
     with atomic_path(path) as scratch:
         scratch.write_bytes(safetensors.torch.save(tensors, metadata))
@@ -42,10 +42,10 @@ def load_checkpoint(path: Path, trainer: Trainer, run: str) -> int:
         part, name = key.split("/", 1)
         parts.setdefault(part, {})[name] = value.clone()
     if metadata["kinds"]:
-        trainer.network.add_kinds(metadata["kinds"].split("\n"))
-    trainer.network.load_trained_tensors(parts.pop("weights"))
+        trainer.network.head(RANKER).add_kinds(metadata["kinds"].split("\n"))
+    load_tensors(trainer.network.modules, parts.pop("weights"))
     torch.set_rng_state(parts.pop("random")["state"])
-    parameters = trainer.network.trained_tensors()
+    parameters = trained_tensors(trainer.network.modules)
     for key, values in parts.items():
         for name, value in values.items():
             trainer.optimizer.state[parameters[name]][key] = value.to(parameters[name].device)

@@ -19,9 +19,9 @@ def link_outcomes(trial: Trial) -> list[Outcome]:
     Two, so that one wrong mention does not also count against the right one after it.
     """
     outcomes = []
-    for key, response, analysis in zip(trial.keys, trial.responses(), trial.analyses, strict=True):
+    for key, response, doc in zip(trial.keys, trial.responses(), trial.docs, strict=True):
         owners = _owners(key)
-        for entity, found in zip(response.entities, analysis.doc._.discourse_entities, strict=True):
+        for entity, found in zip(response.entities, doc._.discourse_entities, strict=True):
             mentions = sorted(entity.mentions, key=lambda mention: (mention.start, -mention.end))
             gold = [owners.get(mention) for mention in mentions]
             for i in range(1, len(gold)):
@@ -33,10 +33,10 @@ def link_outcomes(trial: Trial) -> list[Outcome]:
 def member_outcomes(trial: Trial) -> list[Outcome]:
     """A member is right if most of its known mentions are of one of the anaphor's members."""
     outcomes = []
-    for key, response, analysis in zip(trial.keys, trial.responses(), trial.analyses, strict=True):
+    for key, response, doc in zip(trial.keys, trial.responses(), trial.docs, strict=True):
         owners, groups = _owners(key), {group.entity: group for group in key.groups}
         entities = {entity.id: entity for entity in response.entities}
-        for group, found in zip(response.groups, analysis.doc._.plural_entities, strict=True):
+        for group, found in zip(response.groups, doc._.plural_entities, strict=True):
             gold = groups.get(owners.get(group.anaphor, ""))
             if group.kind == "split" and (gold is None or gold.kind != "unsure"):
                 for member, score in zip(group.members, found.scores, strict=True):

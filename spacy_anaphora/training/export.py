@@ -7,9 +7,10 @@ from tempfile import TemporaryDirectory
 import spacy
 from spacy.cli.package import package
 
+from ..annotation.stamps import STAGES
 from ..files import atomic_path
-from ..models.network import STAGES
-from ..models.storage import DESCRIPTION, TENSORS
+from ..models.description import DESCRIPTION
+from ..models.storage import TENSORS
 
 
 def build_wheel(weights: str, output: Path, name: str, encoder: str | None) -> None:

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..records import Document, Mention
-from ..text.english import word_set
+from ..text.english import HE_FORMS, I_FORMS, REFLEXIVES, SHE_FORMS, YOU_FORMS
 
-_GENDERS = {
-    **dict.fromkeys(word_set("she her hers"), "feminine"),
-    **dict.fromkeys(word_set("he him his"), "masculine"),
-}
-_PRONOUNS = {*_GENDERS, *word_set("herself himself i me my myself you your yourself")}
+_GENDERS = dict.fromkeys(SHE_FORMS - REFLEXIVES, "feminine") | dict.fromkeys(
+    HE_FORMS - REFLEXIVES, "masculine"
+)
+_PRONOUNS = SHE_FORMS | HE_FORMS | I_FORMS | YOU_FORMS
 
 
 def scores_by_gender(

@@ -64,4 +64,5 @@ def _piece(document: Document, start: int, end: int) -> Document:
         ],
         partial=document.partial,
         genre=document.genre,
+        scheme=document.scheme,
     )

@@ -24,4 +24,4 @@ def make_toy_encoder(output: Path) -> None:
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         BertModel(config).save_pretrained(output)
-    BertTokenizer(vocab=vocabulary).save_pretrained(output)
+    BertTokenizer(vocab=vocabulary, model_max_length=128).save_pretrained(output)

@@ -5,6 +5,7 @@ import hashlib
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,10 +20,10 @@ from spacy.training.loop import create_train_batches
 from thinc.api import Config
 from tqdm import tqdm
 
-from ..encoder.int8_training import int8_training
-from ..models.shared import SharedNetwork
+from ..encoder.frozen_products import FrozenProducts
+from ..models.network import Network
 from ..models.storage import save_network
-from ..pipeline.base import AnaphoraPipe
+from ..pipeline.neighbours import anaphora_pipes
 from .checkpoint import load_checkpoint, save_checkpoint
 from .distillation.imitation import Imitation, stop_dropout
 
@@ -32,7 +33,7 @@ _IMITATION_SHARE = 0.7
 
 def train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
     """Train for `max_steps`, and leave the last weights in the folder `output`."""
-    spacy.prefer_gpu()
+    prefer_cuda()
     with fast_arithmetic():
         _train(config_path, output, overrides)
 
@@ -46,24 +47,27 @@ def _train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
     if steps <= 0:
         raise ValueError(f"{config_path}: training.max_steps must be above 0.")
 
-    trainer = shared_network(nlp).begin_training()
+    network = shared_network(nlp)
+    if network.tok2vec is not None:
+        raise ValueError(f"{config_path}: its encoder is a tok2vec model, so use `spacy train`.")
+    network.encoder.products = FrozenProducts(int8=True)
+    trainer = anaphora_pipes(nlp)[0].weights.trainer
     checkpoint = output / "checkpoint.safetensors"
     run = _run_digest(config)
     done = load_checkpoint(checkpoint, trainer, run)
     for _ in range(done):
         optimizer.step_schedules()
     batches = create_train_batches(nlp, corpus, settings["batcher"], settings["max_epochs"])
-    teacher = config["paths"].get("teacher")
-    imitation = Imitation(Path(teacher)) if teacher else None
-    if imitation:
-        stop_dropout(trainer.network)
+    if teacher := config["paths"].get("teacher"):
+        trainer.add_gradient = partial(
+            Imitation(Path(teacher)).add_gradient, share=_IMITATION_SHARE
+        )
+        stop_dropout(network)
     losses: dict[str, float] = {}
     with tqdm(total=steps, initial=done, unit="step", mininterval=5, smoothing=0.05) as progress:
         for step, (_, batch) in enumerate(islice(batches, done, steps), done + 1):
             frozen = settings["frozen_components"]
             new = nlp.update(batch, drop=settings["dropout"], sgd=optimizer, exclude=frozen)
-            if imitation:
-                imitation.add_gradient(*trainer.batch, _IMITATION_SHARE)
             optimizer.step_schedules()
             losses = {name: 0.95 * losses.get(name, x) + 0.05 * float(x) for name, x in new.items()}
             progress.set_postfix(losses, refresh=False)
@@ -74,8 +78,7 @@ def _train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
                 scores = nlp.evaluate(dev(nlp))
                 shown = [name for name in settings["score_weights"] if scores.get(name) is not None]
                 progress.write(f"step {step}: " + ", ".join(f"{n} {scores[n]:.3f}" for n in shown))
-    trainer.settle()
-    save_network(trainer.network, output)
+    save_network(network, output)
 
 
 def data_paths(config_path: Path, data: Path) -> dict[str, Any]:
@@ -97,12 +100,18 @@ def _run_digest(config: Config) -> str:
     return digest.hexdigest()
 
 
-def shared_network(nlp: Language) -> SharedNetwork:
+def shared_network(nlp: Language) -> Network:
     """The one network of a pipeline's anaphora pipes."""
-    shared = {pipe.shared for _, pipe in nlp.components if isinstance(pipe, AnaphoraPipe)}
-    if len(shared) != 1:
+    networks = {pipe.network for pipe in anaphora_pipes(nlp)}
+    if len(networks) != 1:
         raise ValueError("The pipeline needs anaphora pipes that all have the same weights.")
-    return shared.pop()
+    network: Network = networks.pop()
+    return network
+
+
+def prefer_cuda() -> None:
+    if torch.cuda.is_available():
+        spacy.prefer_gpu()
 
 
 @contextmanager
@@ -115,8 +124,7 @@ def fast_arithmetic() -> Iterator[None]:
     # Hands float32 products to oneDNN where it has bfloat16: twice as fast as MKL on AMD.
     torch.set_float32_matmul_precision("medium")
     try:
-        with int8_training():
-            yield
+        yield
     finally:
         torch.set_float32_matmul_precision(before)
 

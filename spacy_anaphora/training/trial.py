@@ -1,63 +1,98 @@
 """A corpus that is encoded once, to be resolved many times with different settings."""
 
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 import spacy
 import torch
+from spacy.tokens import Doc
+from torch import Tensor
 from tqdm import tqdm
 
 from ..annotation import from_doc
-from ..annotation.view import forget_view
+from ..annotation.results import Plural, read_results, write_results
+from ..annotation.stamps import DETECTOR, RANKER, SPLIT
 from ..metrics import project_response, score_documents, with_expletives
-from ..models.network import SPLIT, Network
-from ..pipeline.analysis import Analysis
-from ..pipeline.cluster_ranker import rank_mentions
-from ..pipeline.split_antecedent import resolve_plurals
+from ..models.encoder_layers import Batch
+from ..models.network import ENCODER, Network
+from ..models.passage import Passage
+from ..models.resolve import make_request, resolve
+from ..models.split.evidence import FoundGroup
+from ..models.split.stage import Entities, propose_groups
+from ..pipeline.batching import doc_batches
 from ..records import Document
+from ..text.reading import read
+from ..text.words import Bounds
 from .readers import create_corpus
-from .train import shared_network
+from .train import prefer_cuda, shared_network
 
 
 class Resolver:
     """A set of weights, loaded once for several corpora."""
 
     def __init__(self, weights: str, encoder: str | None) -> None:
-        spacy.prefer_gpu()
+        prefer_cuda()
         self.nlp = spacy.blank("en")
         self.nlp.add_pipe(SPLIT, config={"weights": weights, "encoder": encoder})
-        self.shared = shared_network(self.nlp)
-        self.network: Network = self.shared.network
+        self.network: Network = shared_network(self.nlp)
+        self.precision = self.network.precision_for("auto")
+
+    def encode(self, docs: Sequence[Doc], name: str) -> list[Tensor]:
+        batches = doc_batches(tqdm(docs, desc=name, unit="doc", mininterval=10), len(docs))
+        inputs = (Batch(list(map(read, batch)), self.precision) for batch in batches)
+        return [words for batch in inputs for words in self.network.layers[ENCODER].predict(batch)]
+
+    def run(
+        self, docs: Sequence[Doc], vectors: Sequence[Tensor], stage: str, threshold: float | None
+    ) -> None:
+        """Write the results of the split scorer, or of the detector and the ranker."""
+        requests = [make_request(doc, SPLIT if stage == SPLIT else DETECTOR, stage) for doc in docs]
+        found = resolve(
+            self.network, requests, vectors, {stage: threshold}, self.precision != "fp32"
+        )
+        for doc, results in zip(docs, found, strict=True):
+            write_results(doc, results, stage)
 
 
 class Trial:
     def __init__(self, resolver: Resolver, path: Path, *, raw: bool = False) -> None:
-        self.network = resolver.network
+        self.resolver = resolver
         examples = list(create_corpus(path, raw=raw)(resolver.nlp))
         self.keys = [with_expletives(from_doc(example.reference)) for example in examples]
-        self.analyses = [Analysis(e.predicted, resolver.shared, SPLIT) for e in examples]
-        for analysis in tqdm(self.analyses, desc=path.name, unit="doc", mininterval=10):
-            analysis.vectors  # noqa: B018
+        self.docs = [example.predicted for example in examples]
+        self.vectors = resolver.encode(self.docs, path.name)
 
-    @torch.no_grad()
     def rank(self, threshold: float | None = None) -> "Trial":
-        for analysis in self.analyses:
-            rank_mentions(analysis, self.network, threshold)
+        self.resolver.run(self.docs, self.vectors, RANKER, threshold)
+        return self
+
+    def resolve_plurals(self, threshold: float | None = None) -> "Trial":
+        self.resolver.run(self.docs, self.vectors, SPLIT, threshold)
         return self
 
     @torch.no_grad()
-    def resolve_plurals(self, threshold: float | None = None) -> "Trial":
-        for analysis in self.analyses:
-            resolve_plurals(analysis, self.network, threshold)
-        return self
+    def proposals(
+        self, anaphors: Sequence[Collection[Bounds]] | None = None
+    ) -> list[list[tuple[FoundGroup, Plural]]]:
+        """Each Doc's groups, however unlikely: of its `anaphors`, or of the scorer's own."""
+        tables = [
+            Entities(
+                Passage(read(doc), words, None, read_results(doc, [RANKER])),
+                anaphors[i] if anaphors else None,
+            )
+            for i, (doc, words) in enumerate(zip(self.docs, self.vectors, strict=True))
+        ]
+        found = propose_groups(self.resolver.network, tables, self.resolver.precision != "fp32")
+        return [
+            [(group, own.plural(group)) for group in groups]
+            for own, groups in zip(tables, found, strict=True)
+        ]
 
     def responses(self) -> list[Document]:
         """On the keys' words."""
-        responses = []
-        for key, analysis in zip(self.keys, self.analyses, strict=True):
-            forget_view(analysis.doc)
-            responses.append(project_response(key, from_doc(analysis.doc, key.name)))
-        return responses
+        pairs = zip(self.keys, self.docs, strict=True)
+        return [project_response(key, from_doc(doc, key.name)) for key, doc in pairs]
 
     def scores(self, **options: Any) -> dict[str, Any]:
         return score_documents(self.keys, self.responses(), **options)

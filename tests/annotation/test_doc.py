@@ -119,3 +119,33 @@ def test_being_installed_leaves_common_names_free():
 def test_another_package_can_assign_its_resolved_text(doc):
     doc._.resolved_text = "theirs"
     assert doc._.resolved_text == "theirs"
+
+
+@pytest.mark.parametrize("size", [40, 2000])
+@pytest.mark.parametrize("is_held", [False, True])
+def test_an_edit_to_any_group_shows_after_a_first_read(size, is_held):
+    doc = Doc(spacy.blank("en").vocab, words=["Ann", "she", "Bo", "it"] * size)
+    for i in range(size):
+        doc.spans[f"coref_clusters_{i}"] = [doc[4 * i : 4 * i + 1], doc[4 * i + 1 : 4 * i + 2]]
+    held = doc.spans["coref_clusters_30"] if is_held else None
+
+    def group():
+        return held or doc.spans["coref_clusters_30"]
+
+    before = doc._.resolved_text
+    group()[0] = doc[122:123]
+    assert (doc[120]._.entity, doc[121]._.entity.main.text) == (None, "Bo")
+    assert doc._.resolved_text != before
+    group().extend([doc[123:124]])
+    assert doc[123]._.entity.id == 30
+    del group()[1]
+    assert len(doc[123]._.entity.mentions) == 2
+    doc.spans["coref_clusters_30"] = [doc[120:121], doc[123:124]]
+    assert clusters(doc)[30] == ["Ann", "it"]
+    del doc.spans["coref_clusters_30"]
+    assert len(clusters(doc)) == size - 1
+
+
+def test_joined_gold_docs_are_refused(doc):
+    with pytest.raises(ValueError, match="has merged the given clusters"):
+        clusters(Doc.from_docs([doc, doc.copy()]))

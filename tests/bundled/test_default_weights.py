@@ -3,9 +3,11 @@
 import pytest
 from markup import clusters, plurals, results
 
-from spacy_anaphora import doc_from_transcript
+from spacy_anaphora import doc_from_transcript, doc_from_turns
 from spacy_anaphora.cli import main
+from spacy_anaphora.corpus import read_corpus
 from spacy_anaphora.pipeline.weights import BUNDLED
+from spacy_anaphora.training.readers import make_example
 
 STORY = (
     "Nora didn't trust the old bridge. \"It isn't safe,\" she told her brother. "
@@ -90,3 +92,28 @@ def test_the_command_line(nlp, capsys):
 
 def test_the_bundled_weights_are_small():
     assert sum(path.stat().st_size for path in BUNDLED.glob("*/*")) < 70e6
+
+
+def test_a_floor_on_the_smoke_fixtures(nlp, project):
+    keys = read_corpus(project / "assets/smoke/corpora/gum/dep/train")
+    scores = nlp.evaluate([make_example(nlp, key) for key in keys])
+    assert scores["conll_f"] > 0.9
+    assert scores["split_strict_f"] == scores["non_referring_f"] == 1
+
+
+def test_in_a_meeting_each_i_is_its_speaker(nlp):
+    turns = [
+        ("Ann", "Tom, can you start?"),
+        ("Tom", "I finished the schema."),
+        ("Ann", "Good. Max, have you heard from Acme?"),
+        ("Max", "I called their CFO. He wants a discount, and I told him I'd ask you."),
+        ("Ann", "I can't approve it."),
+    ]
+    doc = nlp(doc_from_turns(nlp, turns))
+    pairs = {
+        (turn.label_, t._.entity.id)
+        for turn in doc.spans["speakers"]
+        for t in turn
+        if t.text == "I"
+    }
+    assert len(pairs) == len(dict(pairs)) == len({entity for _, entity in pairs}) == 3

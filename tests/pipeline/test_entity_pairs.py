@@ -25,6 +25,8 @@ def test_coordinated_pairs_are_found_where_they_first_are():
         ("[a [b Tom 's] sister] wrote", [2, 0], []),
         ("[a [b her] son] wrote", [1, 0], []),
         ("[a [b Ford] workers] said [a they] left [b it]", [1, 0, 3, 5], []),
+        ("[a [b Ida] Marsh] wrote . [b Ida] and [a she] left", [1, 0, 4, 6], ["ab"]),
+        ("[a Ann , who met [b Tom]] , saw [b him] as [a she] left", [0, 4, 7, 9], []),
     ],
 )
 def test_variants_of_one_phrase(markup, heads, pairs):

@@ -2,9 +2,11 @@ import pytest
 import torch
 from markup import toy_documents
 
+from spacy_anaphora.models.heads import Candidates
 from spacy_anaphora.models.ranker import characters
 from spacy_anaphora.models.ranker import decode as ranker_decode
-from spacy_anaphora.models.ranker.decode import Decision, Role, rank_clusters
+from spacy_anaphora.models.ranker.choice import Decision, Role
+from spacy_anaphora.models.ranker.decode import rank_clusters
 from spacy_anaphora.models.ranker.memory import Memory
 from spacy_anaphora.text.reading import read
 from spacy_anaphora.text.words import Text
@@ -13,7 +15,7 @@ from spacy_anaphora.text.words import Text
 def test_deciding_in_blocks_equals_deciding_one_by_one(make_toy, monkeypatch):
     monkeypatch.setattr(ranker_decode, "_OPENING_BLOCKS", 1)
     nlp = make_toy()
-    network = nlp.get_pipe("split_antecedent").shared.network
+    network = nlp.get_pipe("split_antecedent").network
     text = read(nlp.make_doc(" ".join(document.text for document in toy_documents() * 2))).text
     with torch.no_grad():
         vectors = network.encoder(text)
@@ -23,7 +25,8 @@ def test_deciding_in_blocks_equals_deciding_one_by_one(make_toy, monkeypatch):
     def decide(block):
         logits, roles = torch.zeros(len(spans)), [Role.FREE] * len(spans)
         ranker, calibration = network.head("cluster_ranker"), network.calibration
-        return rank_clusters(ranker, text, vectors, spans, logits, roles, calibration, 0.3, block)
+        batch = [Candidates(text, vectors, spans, logits, roles)]
+        return rank_clusters(ranker, batch, calibration, 0.3, False, block)[0]
 
     together, alone = decide(1000), decide(1)
     assert any(decision.antecedent is not None for decision in alone)

@@ -11,8 +11,9 @@ from spacy import displacy
 from spacy.tokens import Doc, Span
 
 from spacy_anaphora import to_doc
+from spacy_anaphora.annotation.stamps import STAGES
 from spacy_anaphora.encoder.adapted import WordEncoder
-from spacy_anaphora.models.network import STAGES
+from spacy_anaphora.models.ranker.module import ClusterRanker
 from spacy_anaphora.text import reading
 
 TEXT = "Bo called Liz and he hugged her. They sang."
@@ -74,7 +75,7 @@ def test_a_run_after_retokenising_mends_the_results(nlp, make_toy):
 def test_pipes_share_one_pass_of_the_encoder_and_keep_nothing(nlp, encoder_calls):
     list(nlp.pipe(TEXTS))
     assert len(encoder_calls) == len(TEXTS)
-    assert not nlp.get_pipe("cluster_ranker").shared._kept
+    assert not nlp.get_pipe("cluster_ranker").network.encoder.memo
 
 
 def test_a_saved_pipeline_holds_its_encoder_once(nlp, tmp_path, encoder_calls):
@@ -225,3 +226,110 @@ def test_importing_is_silent_and_light():
     code += "assert 'spacy' not in sys.modules"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     assert done.stdout + done.stderr == b""
+
+
+@pytest.mark.parametrize(
+    "carry",
+    [
+        lambda docs: Doc.from_docs(docs),
+        lambda docs: Doc(docs[0].vocab).from_json(docs[0].to_json()),
+    ],
+)
+@pytest.mark.parametrize("names", [STAGES, STAGES[2:]])
+def test_results_that_lost_their_attrs_are_refused_and_found_again(make_toy, carry, names):
+    nlp = make_toy(*names)
+    doc = carry([nlp(TEXT), nlp(TEXTS[1])])
+    with pytest.raises(ValueError, match="Run the anaphora pipes"):
+        clusters(doc)
+    assert results(nlp(doc)) == results(nlp(doc.text))
+
+
+def test_given_mentions_outlive_a_trip_through_json(nlp):
+    doc = nlp.make_doc(TEXT)
+    doc.spans["mentions"] = [doc[0:1], doc[4:5]]
+    assert clusters(nlp(Doc(nlp.vocab).from_json(nlp(doc).to_json()))) == [["Bo", "he"]]
+
+
+def test_another_pipelines_clusters_are_not_kept(make_toy):
+    strict, usual = make_toy("cluster_ranker", threshold=1.0), make_toy()
+    assert clusters(strict(TEXT)) != clusters(usual(TEXT))
+    assert results(usual(strict(TEXT))) == results(usual(TEXT))
+
+
+def test_a_component_between_the_pipes_is_heeded(nlp):
+    with nlp.select_pipes(disable="split_antecedent"):
+        doc = nlp(TEXT)
+    del doc.spans["coref_clusters_1"]
+    assert ["Bo"] in clusters(nlp.get_pipe("split_antecedent")(doc))
+
+
+def test_predict_changes_no_doc_and_set_annotations_runs_no_model(make_toy, encoder_calls):
+    nlp = make_toy()
+    pipe, docs = nlp.get_pipe("split_antecedent"), [nlp.make_doc(text) for text in TEXTS]
+    before = [doc.to_bytes() for doc in docs]
+    found = pipe.model.predict(docs)
+    assert pickle.loads(pickle.dumps(pipe.predict(docs))) == found
+    assert [doc.to_bytes() for doc in docs] == before
+    encoder_calls.clear()
+    pipe.set_annotations(docs, found)
+    assert not encoder_calls
+    assert [results(doc) for doc in docs] == [results(nlp(text)) for text in TEXTS]
+
+
+def test_the_ranker_reads_short_texts_in_one_pass(nlp, monkeypatch):
+    calls, project = [], ClusterRanker.project
+    monkeypatch.setattr(ClusterRanker, "project", lambda *a: calls.append(a) or project(*a))
+    list(nlp.pipe(TEXTS))
+    assert len(calls) == 1
+
+
+def test_emptying_the_memo_changes_no_result(nlp):
+    doc = nlp.make_doc(TEXT)
+    for _, pipe in nlp.pipeline:
+        doc = pipe(doc)
+        pipe.network.encoder.memo.clear()
+    assert results(doc) == results(nlp(TEXT))
+
+
+def test_bytes_hold_the_encoder_after_removing_or_sourcing(make_toy):
+    removed, source, sourced = make_toy(*STAGES), make_toy(*STAGES), spacy.blank("en")
+    removed.remove_pipe("mention_detector")
+    removed.remove_pipe("cluster_ranker")
+    sourced.add_pipe("split_antecedent", source=source)
+    for nlp in (removed, sourced):
+        fresh = make_toy(weights=None, encoder=None).from_bytes(nlp.to_bytes())
+        assert results(fresh(TEXT)) == results(source(TEXT))
+
+
+def test_sourcing_leaves_the_source_its_own_settings(make_toy, toy_config):
+    source = make_toy("cluster_ranker", threshold=1.0)
+    source.add_pipe("split_antecedent", config=toy_config)
+    before, sourced = results(source(TEXT)), spacy.blank("en")
+    sourced.add_pipe("split_antecedent", source=source)
+    assert results(source(TEXT)) == before
+    assert results(sourced(source(TEXT))) == results(make_toy()(TEXT)) != before
+
+
+def test_workers_of_a_fork_server_need_few_descriptors_and_use_one_thread(toy_config, tmp_path):
+    pytest.importorskip("resource")
+    script = tmp_path / "run.py"
+    script.write_text(f"""
+import multiprocessing, resource, spacy, torch
+
+@spacy.Language.component("threads")
+def threads(doc):
+    doc.user_data["threads"] = torch.get_num_threads()
+    return doc
+
+torch.set_num_threads(2)
+if __name__ == "__main__":
+    multiprocessing.set_start_method("forkserver")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("split_antecedent", config={toy_config!r})
+    nlp.add_pipe("threads")
+    expected = nlp({TEXT!r})._.resolved_text
+    resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+    for doc in nlp.pipe([{TEXT!r}] * 2, n_process=2, batch_size=1):
+        assert (doc._.resolved_text, doc.user_data["threads"]) == (expected, 1)
+""")
+    subprocess.run([sys.executable, script], check=True)

@@ -15,10 +15,10 @@ import transformers
 from markup import clusters, plurals, results, toy_documents
 from thinc.api import Adam
 
+from spacy_anaphora.annotation.stamps import STAGES
 from spacy_anaphora.encoder import precision, pretrained
 from spacy_anaphora.encoder.adapted import WordEncoder
 from spacy_anaphora.models import linear
-from spacy_anaphora.models.network import STAGES
 from spacy_anaphora.text import reading
 from spacy_anaphora.training.readers import make_example
 
@@ -39,7 +39,7 @@ def nlp(make_toy, reduced):
 
 
 def encoder_of(nlp):
-    return nlp.pipeline[-1][1].shared.network.encoder
+    return nlp.pipeline[-1][1].network.encoder
 
 
 def texts_of(strings):
@@ -61,23 +61,24 @@ def test_vectors_are_near_the_plain_ones(toy_encoder, tmp_path, reduced, family)
     config = transformers.AutoConfig.for_model(family, **settings)
     transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(tmp_path)
     transformers.AutoTokenizer.from_pretrained(toy_encoder).save_pretrained(tmp_path)
-    encoder = WordEncoder(str(tmp_path), rank=4, layers=1, window=120, context=16).eval()
-    assert encoder.checksum == pretrained.checksum(pretrained.load_pretrained(str(tmp_path))[0])
+    encoder = WordEncoder(
+        pretrained.Pretrained(str(tmp_path)), rank=4, layers=1, window=120, context=16
+    ).eval()
     texts = texts_of(MIXED)
     unadapted = encoder.encode(texts, reduced)
     for adapter in encoder.parameters():
         torch.nn.init.normal_(adapter, std=0.2)
-    encoder.forget_adapted_outputs()
+    encoder.forget()
     vectors, plain = encoder.encode(texts, reduced), encoder.encode(texts, "fp32")
     assert 0 < error(vectors, plain) < 0.03
     assert error(unadapted, plain) > 0.2
 
 
-@pytest.mark.parametrize("least_products", [1, linear._LEAST_PRODUCTS])
-def test_results_are_those_of_the_plain_path(nlp, make_toy, monkeypatch, least_products):
+@pytest.mark.parametrize("least_weights", [1, linear._LEAST_ONEDNN_WEIGHTS])
+def test_results_are_those_of_the_plain_path(nlp, make_toy, monkeypatch, least_weights):
     plain = list(make_toy(precision="fp32").pipe([*TEXTS, "Ann"]))
     # With 1, the toy heads use the kernels that are meant for large products.
-    monkeypatch.setattr(linear, "_LEAST_PRODUCTS", least_products)
+    monkeypatch.setattr(linear, "_LEAST_ONEDNN_WEIGHTS", least_weights)
     for doc, expected in zip(nlp.pipe([*TEXTS, "Ann"]), plain, strict=True):
         assert (clusters(doc), plurals(doc)) == (clusters(expected), plurals(expected))
         scores = [d.spans["mentions"].attrs["scores"] for d in (doc, expected)]
@@ -118,7 +119,7 @@ def test_pickles_forks_and_threads(make_toy, reduced):
 
 
 def test_training_never_leaves_stale_weights(make_toy, reduced, tmp_path, monkeypatch):
-    monkeypatch.setattr(linear, "_LEAST_PRODUCTS", 1)
+    monkeypatch.setattr(linear, "_LEAST_ONEDNN_WEIGHTS", 1)
     nlp = make_toy(precision=reduced)
     examples = [make_example(nlp, document) for document in toy_documents()]
     before = results(nlp(TEXTS[0]))
@@ -138,23 +139,18 @@ def test_the_exact_encoder_outlives_its_folder(make_toy, toy_encoder, reduced, t
     shutil.rmtree(folder)
     nlp.to_disk(tmp_path / "saved")
     saved = safetensors.torch.load_file(next(tmp_path.glob("saved/*/encoder/model.safetensors")))
-    original = pretrained.base_tensors(pretrained.load_pretrained(toy_encoder)[0])
+    original = dict(pretrained.Pretrained(toy_encoder).load_model().named_parameters())
     torch.testing.assert_close(saved, original, atol=0, rtol=0)
     texts = texts_of(TEXTS)
     plain = encoder_of(make_toy()).encode(texts, "fp32")
     assert error(encoder_of(nlp).encode(texts, "fp32"), plain) == 0
 
 
-@needs_int8
-def test_a_pipeline_saved_before_the_setting_stays_plain(project, make_toy, monkeypatch, tmp_path):
-    monkeypatch.setattr(precision, "_LEAST_WIDTH", 1)
-    old = spacy.load(project / "tests/compatibility/format_1/pipeline")
-    old.to_disk(tmp_path / "old")
-    make_toy().to_disk(tmp_path / "new")
-    resaved, new = spacy.load(tmp_path / "old"), spacy.load(tmp_path / "new")
-    for nlp, used in [(old, []), (resaved, []), (new, ["int8"])]:
-        nlp(TEXTS[0])
-        assert list(encoder_of(nlp)._reduced) == used
+def test_the_heads_bfloat16_products_are_near_the_plain_ones(make_toy, monkeypatch):
+    plain = list(make_toy(precision="fp32").pipe(TEXTS))
+    monkeypatch.setattr(linear, "processor_features", lambda: {"bf16"})
+    for doc, expected in zip(make_toy(precision="bf16").pipe(TEXTS), plain, strict=True):
+        assert (clusters(doc), plurals(doc)) == (clusters(expected), plurals(expected))
 
 
 def test_an_encoder_with_its_own_forward_stays_plain(toy_encoder, reduced):
@@ -162,7 +158,9 @@ def test_an_encoder_with_its_own_forward_stays_plain(toy_encoder, reduced):
         def forward(self, text):
             return 2 * super().forward(text)
 
-    encoder = Doubled(toy_encoder, rank=2, layers=1, window=64, context=8).eval()
+    encoder = Doubled(
+        pretrained.Pretrained(toy_encoder), rank=2, layers=1, window=64, context=8
+    ).eval()
     [text] = texts_of(TEXTS[:1])
     assert encoder.encode([text], reduced)[0].equal(encoder(text))
 

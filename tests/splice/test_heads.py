@@ -75,7 +75,7 @@ def test_the_set_detector_finds_nested_mentions_and_nothing_else(trained):
 
 
 def test_the_constant_score_is_learnt_and_ignores_the_detector(trained):
-    ranker = shared_network(trained["splice_set"]).network.head("cluster_ranker")
+    ranker = shared_network(trained["splice_set"]).head("cluster_ranker")
     vectors = torch.randn(3, 32)
     assert ranker.mention_score.item() != 0
     sure, unsure = (ranker.class_scores(vectors, torch.full((3,), x)) for x in (5.0, -5.0))

@@ -3,7 +3,7 @@ import shutil
 import pytest
 import spacy
 
-from spacy_anaphora.models.network import STAGES
+from spacy_anaphora.annotation.stamps import STAGES
 from spacy_anaphora.training.train import train
 
 ENCODER = "components.mention_detector.model.encoder"

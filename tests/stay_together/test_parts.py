@@ -8,10 +8,10 @@ import torch
 from markup import clusters, plurals
 from spacy.tokens import Doc
 
+from spacy_anaphora.annotation.stamps import DETECTOR, RANKER, SPLIT
+from spacy_anaphora.models.heads import Candidates, Mentions
 from spacy_anaphora.models.layers import IMPOSSIBLE
-from spacy_anaphora.models.network import DETECTOR, RANKER, SPLIT
-from spacy_anaphora.models.ranker.decode import Role, rank_clusters
-from spacy_anaphora.models.split.decode import find_groups
+from spacy_anaphora.models.ranker.choice import Role
 from spacy_anaphora.models.stay_together.clusters import GrowingClusters, cluster_states
 from spacy_anaphora.models.stay_together.frozen_layers import CACHE_VARIABLE
 from spacy_anaphora.models.stay_together.sentence_lstm import SentenceLSTM
@@ -36,7 +36,7 @@ def nlp(make_paper):
 
 @pytest.fixture
 def network(nlp):
-    return shared_network(nlp).network
+    return shared_network(nlp)
 
 
 @pytest.fixture
@@ -114,7 +114,8 @@ def test_a_doubtful_span_keeps_its_class_only_if_nothing_links_to_it(
     classes[1] = torch.tensor([-200.0, new, -200.0])
     monkeypatch.setattr(ranker, "class_scores", lambda mentions: classes)
     words, roles = network.encoder(text), [Role.FREE] * 2
-    first, _ = rank_clusters(ranker, text, words, SPANS[:2], None, roles, network.calibration, 0.0)
+    batch = [Candidates(text, words, SPANS[:2], None, roles)]
+    ((first, _),) = ranker.predict(batch, network.calibration, 0.0, False)
     assert (first.cluster, first.non_referring) == expected
 
 
@@ -124,8 +125,8 @@ def test_the_rules_for_groups(network, text):
     def groups(threshold, anaphors=None, **options):
         scorer.options = replace(scorer.options, **options)
         network.calibration.plural_threshold = threshold
-        mentions = network.head(RANKER), text, words, SPANS, ENTITIES, [1.0] * len(SPANS)
-        found = find_groups(scorer, *mentions, network.calibration, anaphors)
+        batch = [Mentions(text, words, SPANS, ENTITIES, anaphors=anaphors)]
+        (found,) = scorer.predict(network.head(RANKER), batch, network.calibration, False)
         return {group.anaphor: len(group.members) for group in found}
 
     assert groups(0.0) == {4: 2, 5: 3, 6: 4}
@@ -136,10 +137,11 @@ def test_the_rules_for_groups(network, text):
 
 def test_without_the_discourse_new_rule_any_mention_can_form_a_group(network, text):
     scorer, words = network.head(SPLIT), network.encoder(text)
-    mentions = network.head(RANKER), text, words, SPANS[:4], [0, 1, 2, 0], [1.0] * 4
+    batch = [Mentions(text, words, SPANS[:4], [0, 1, 2, 0])]
 
     def anaphors():
-        return {group.anaphor for group in find_groups(scorer, *mentions, network.calibration)}
+        (found,) = scorer.predict(network.head(RANKER), batch, network.calibration, False)
+        return {group.anaphor for group in found}
 
     assert anaphors() == {2}
     scorer.options = replace(scorer.options, discourse_new=False)

@@ -69,8 +69,8 @@ def test_the_runs_train_and_are_compared(
     runs = {name: json.loads((tmp_path / name / "network.json").read_text()) for name in RUNS}
     with_split = [name for name, run in runs.items() if "split_antecedent" in run]
     assert with_split == ["joint", "pretrained", "every_antecedent", "gold"]
-    assert runs["gold"]["cluster_ranker"]["options"]["gold_mentions"]
-    assert not runs["pretrained"]["cluster_ranker"]["options"]["gold_mentions"]
+    assert runs["gold"]["cluster_ranker"]["gold_mentions"]
+    assert not runs["pretrained"]["cluster_ranker"]["gold_mentions"]
 
     rows = report("ablations", toy_data, f"long={paper_weights}", f"short={tmp_path}/full")
     long, short = rows["ablations"].values()

@@ -16,12 +16,14 @@ from spacy.vectors import Vectors
 from thinc.api import Adam
 
 from spacy_anaphora import to_doc
-from spacy_anaphora.models.network import DETECTOR, RANKER, SPLIT, STAGES
+from spacy_anaphora.annotation.stamps import DETECTOR, RANKER, SPLIT, STAGES
+from spacy_anaphora.models.modules import trained_tensors
 from spacy_anaphora.models.storage import load_network, save_network
 from spacy_anaphora.records import NonReferring
 from spacy_anaphora.training.readers import make_example
 from spacy_anaphora.training.train import shared_network, train
 
+CPU = torch.device("cpu")
 TEXT = "Ann met Tom. They left. It rained."
 
 
@@ -40,11 +42,8 @@ def changed(before, after):
 
 
 def snapshot(nlp):
-    shared = shared_network(nlp)
-    shared.settle()
-    return {
-        name: value.detach().clone() for name, value in shared.network.trained_tensors().items()
-    }
+    tensors = trained_tensors(shared_network(nlp).modules)
+    return {name: value.detach().clone() for name, value in tensors.items()}
 
 
 @pytest.fixture
@@ -88,15 +87,15 @@ def test_each_head_trains_when_gold_and_predicted_tokens_differ(start):
 def test_pretrained_puts_a_new_split_head_on_an_unchanged_base(
     paper_config, paper_weights, toy_encoder, tmp_path
 ):
-    network = load_network(tmp_path.joinpath(paper_weights), toy_encoder)
-    del network.heads[SPLIT], network.settings[SPLIT]
+    network = load_network(tmp_path.joinpath(paper_weights), toy_encoder, CPU)
+    del network.modules.heads[SPLIT], network.blocks[SPLIT]
     save_network(network, tmp_path / "base")
     overrides = {"paths.weights": str(tmp_path / "base"), "training.max_steps": 60}
     overrides[f"components.{SPLIT}.model.every_antecedent"] = False
     overrides |= {"training.frozen_components": [DETECTOR, RANKER], "training.eval_frequency": 59}
     spacy_train(paper_config, tmp_path / "out", overrides=overrides)
     nlp = spacy.load(tmp_path / "out" / "model-last")
-    assert not changed(network.trained_tensors(), snapshot(nlp))
+    assert not changed(trained_tensors(network.modules), snapshot(nlp))
     assert plurals(nlp(TEXT)) == [("They", ["Ann", "Tom"])]
 
 
@@ -168,8 +167,8 @@ def test_static_vectors_are_frozen_and_saved(paper_config, toy_encoder, tmp_path
     shutil.rmtree(tmp_path / "vectors")
 
     nlp = spacy.load(tmp_path / "out" / "model-last")
-    save_network(shared_network(nlp).network, tmp_path / "half", half=True)
-    static = load_network(tmp_path / "half", toy_encoder).encoder.static
+    save_network(shared_network(nlp), tmp_path / "half", half=True)
+    static = load_network(tmp_path / "half", toy_encoder, CPU).encoder.static
     words = ["ann" if mode == "default" else "Ann", "Tom", "unknown"]
     expected = torch.tensor(np.stack([source.vocab.get_vector(word) for word in words]))
     torch.testing.assert_close(
@@ -207,7 +206,7 @@ def test_the_ranker_is_refused_on_another_detector(paper_config):
 def test_the_default_split_scorer_is_refused_on_this_ranker(make_paper, paper_weights, tmp_path):
     folder = shutil.copytree(paper_weights, tmp_path / "base")
     description = json.loads((folder / "network.json").read_text())
-    del description[SPLIT]
+    del description[SPLIT], description["checksums"]["tensors"]
     (folder / "network.json").write_text(json.dumps(description))
     tensors = safetensors.torch.load((folder / "network.safetensors").read_bytes())
     tensors = {name: value for name, value in tensors.items() if SPLIT not in name}

@@ -3,6 +3,7 @@ import safetensors.torch
 import spacy
 import torch
 from markup import parse, results, toy_documents
+from spacy.cli.debug_config import debug_config
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train as spacy_train
 from spacy.tokens import Doc
@@ -11,7 +12,10 @@ from spacy.training.initialize import init_nlp
 from thinc.api import Adam
 
 from spacy_anaphora import to_doc
-from spacy_anaphora.models.network import STAGES
+from spacy_anaphora.annotation.stamps import STAGES
+from spacy_anaphora.encoder.adapted import WordEncoder
+from spacy_anaphora.models.modules import trained_tensors
+from spacy_anaphora.pipeline import base
 from spacy_anaphora.records import NonReferring
 from spacy_anaphora.training import train as training
 from spacy_anaphora.training.baselines import baselines
@@ -31,11 +35,8 @@ def fit(nlp, examples, steps, **options):
 
 
 def snapshot(nlp):
-    shared = training.shared_network(nlp)
-    shared.settle()
-    return {
-        name: value.detach().clone() for name, value in shared.network.trained_tensors().items()
-    }
+    tensors = trained_tensors(training.shared_network(nlp).modules)
+    return {name: value.detach().clone() for name, value in tensors.items()}
 
 
 def changed(before, after):
@@ -171,10 +172,39 @@ def test_overconfidence_is_measured_and_corrected():
     assert (slope * torch.tensor(0.99).logit() + offset).sigmoid() == pytest.approx(0.75, abs=0.01)
 
 
-def test_every_config_resolves(project):
+def test_every_config_passes_spacy_debug_config(project, toy_corpus):
     for path in (project / "configs").glob("*.cfg"):
-        nlp = spacy.util.load_model_from_config(spacy.util.load_config(path), auto_fill=True)
-        assert spacy.registry.resolve(nlp.config.interpolate()["corpora"]).keys() == {
-            "train",
-            "dev",
-        }
+        paths = spacy.util.load_config(path)["paths"]
+        debug_config(
+            path, overrides={f"paths.{n}": toy_corpus for n in ("train", "dev") if n in paths}
+        )
+
+
+def test_a_step_reads_the_gold_and_runs_the_encoder_once(make_toy, monkeypatch):
+    nlp, calls = make_toy(*STAGES), []
+    for owner, name in ((base, "read_gold"), (WordEncoder, "encode_for_training")):
+        own = getattr(owner, name)
+        monkeypatch.setattr(
+            owner, name, lambda *a, f=own, n=name, **k: calls.append(n) or f(*a, **k)
+        )
+    before = snapshot(nlp)
+    (losses,) = fit(nlp, [make_example(nlp, toy_documents()[0])], 1)
+    assert calls == ["read_gold", "encode_for_training"]
+    assert all(losses[stage] > 0 for stage in STAGES)
+    assert changed(before, snapshot(nlp)) == {"encoder", *STAGES}
+
+
+def test_what_a_pipe_trains_follows_the_live_pipeline(make_toy):
+    def trained(nlp):
+        before = snapshot(nlp)
+        fit(nlp, [make_example(nlp, document) for document in toy_documents()], 1)
+        return changed(before, snapshot(nlp))
+
+    nlp, sourced = make_toy(*STAGES), spacy.blank("en")
+    with nlp.select_pipes(enable=STAGES[2]):
+        assert trained(nlp) == {STAGES[2]}
+    nlp.remove_pipe(STAGES[2])
+    nlp.remove_pipe(STAGES[0])
+    assert trained(nlp) == {"encoder", *STAGES[:2]}
+    sourced.add_pipe(STAGES[2], source=make_toy(*STAGES))
+    assert trained(sourced) == {"encoder", *STAGES}

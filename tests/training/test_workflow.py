@@ -36,7 +36,9 @@ def test_a_corpus_in_arraus_format_trains_and_scores(shared, project, toy_encode
     assert main(["convert", "unused", "unused", data, f"--corpus={corpus}"]) == 0
     assert main(["train", config, weights, "--data", data, encoder, "--training.max_steps=6"]) == 0
     assert main(["evaluate", weights, data, metrics, encoder]) == 0
-    kinds = json.loads((tmp_path / "weights/network.json").read_text())["cluster_ranker"]["kinds"]
+    kinds = json.loads((tmp_path / "weights/network.json").read_text())["state"]["cluster_ranker"][
+        "kinds"
+    ]
     assert {"expletive", "predicate"} <= set(kinds)
     assert len(kinds) == len(set(kinds))
     scores = json.loads((tmp_path / "metrics.json").read_text())["corpus"]["exact"]

@@ -8,7 +8,7 @@ from collections import Counter
 
 from ...text.english import word_set
 from ...text.words import Text
-from .decode import Decision
+from .choice import Decision
 from .names import Character, Name, NameReader, merge_aliases, name_the_narrator
 
 # Up to about here, the ranker sees every earlier mention, and its own decisions are better.

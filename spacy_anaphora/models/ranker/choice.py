@@ -10,7 +10,8 @@ from torch import Tensor
 from ...text.words import Bounds
 from ..calibration import Calibration
 from ..layers import IMPOSSIBLE, rescale
-from .module import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING
+from ..linear import widened
+from .classes import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING
 
 
 class Role(IntEnum):
@@ -43,7 +44,7 @@ def allowed(classes: Tensor, roles: Sequence[Role], calibration: Calibration) ->
         classes[role == Role.REFERRING, columns] = IMPOSSIBLE
     # Being non-referring takes what it would have taken anyway; all else is no mention.
     closed = role == Role.NOT_REFERRING
-    classes[closed, NO_MENTION] = classes[closed, :NON_REFERRING].logsumexp(1)
+    classes[closed, NO_MENTION] = widened(classes[closed, :NON_REFERRING]).logsumexp(1).float()
     classes[closed, NEW_ENTITY:NON_REFERRING] = IMPOSSIBLE
     classes[closed] += -IMPOSSIBLE / 10
     return classes
@@ -53,9 +54,8 @@ def choose(
     classes: Tensor, links: Tensor, clusters: Tensor, calibration: Calibration, threshold: float
 ) -> list[tuple[int, float]]:
     """For each mention a column of [classes, links], and its probability."""
-    own, linked = (
-        torch.cat([classes, links], 1).softmax(1).split([classes.shape[1], links.shape[1]], 1)
-    )
+    probabilities = widened(torch.cat([classes, links], 1)).softmax(1)
+    own, linked = probabilities.split([classes.shape[1], links.shape[1]], 1)
     totals = torch.where(clusters[:, :, None] == clusters[:, None], linked[:, None], 0).sum(2)
     candidate = (totals + 1e-3 * linked).argmax(1, keepdim=True)
     total = totals.gather(1, candidate)[:, 0]

@@ -6,29 +6,28 @@ them one by one, in a few batched passes.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial, singledispatch
+from functools import partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ...text.words import Bounds, Text
 from ..calibration import Calibration
-from ..features import NAME, mention_facts
-from ..layers import IMPOSSIBLE
-from ..linear import is_reduced
+from ..features import NAME
+from ..heads import Candidates
+from ..layers import IMPOSSIBLE, rows
+from ..linear import widened
+from ..packing import Pack
 from .choice import Decision, Role, allowed, choose, follow_links, record_choice
+from .classes import ENTITY_TYPES, group_odds
 from .memory import Memory
-from .module import (
-    ENTITY_TYPES,
-    ClusterRanker,
-    Pairs,
-    group_odds,
-)
+from .pairs import Pairs
 from .rival_anaphors import losing_rivals
 
-__all__ = ["Decision", "Role", "rank_clusters"]
+if TYPE_CHECKING:
+    from .module import ClusterRanker
 
 _BLOCK = 96
 _OPENING_BLOCKS = 6
@@ -37,52 +36,69 @@ _HOPELESS = 6.0
 _RECENT_MENTIONS = 480
 
 
-@singledispatch
 @torch.inference_mode()
 def rank_clusters(
-    ranker: ClusterRanker,
-    text: Text,
-    words: Tensor,
-    spans: Sequence[Bounds],
-    detector_logits: Tensor,
-    roles: Sequence[Role],
+    ranker: "ClusterRanker",
+    texts: Sequence[Candidates],
     calibration: Calibration,
     threshold: float,
+    reduced: bool,
     block: int = _BLOCK,
-) -> list[Decision]:
-    """One decision for each of the spans, which come in text order."""
-    starts, ends = torch.tensor(spans, device=words.device).T
-    vectors, heads = ranker.mentions.remember(words, starts, ends)
-    facts = mention_facts(text, starts, ends, heads)
-    classes = ranker.class_scores(vectors, detector_logits)
-    roles = list(roles)
-    for i in losing_rivals(text, spans, detector_logits.tolist(), group_odds(classes).tolist()):
-        if roles[i] == Role.FREE:
-            roles[i] = Role.NOT_REFERRING
-    classes = allowed(classes, roles, calibration)
+) -> list[list[Decision]]:
+    """The decisions for one long text, or for short ones that together fit in the opening."""
+    pack = Pack(texts)
+    logits = torch.cat([own.logits for own in texts])
+    vectors, heads, _ = ranker.mentions(pack.words, pack.starts, pack.ends, reduced=reduced)
+    facts, classes = pack.facts(heads), ranker.class_scores(vectors, logits)
+    head_words, forms, odds = heads.tolist(), facts.form.tolist(), group_odds(classes).tolist()
     types = ranker.types(vectors).argmax(1).tolist()
-    decisions = [
-        Decision(bounds, head, form == NAME, ENTITY_TYPES[entity_type])
-        for bounds, head, form, entity_type in zip(
-            spans, heads.tolist(), facts.form.tolist(), types, strict=True
-        )
-    ]
-    memory, score_view = Memory(), ranker.pair_scorer(vectors, facts)
+    decisions: list[Decision] = []
+    roles: list[Role] = []
+    for own, offset, (first, last) in zip(
+        texts, pack.word_edges, pairwise(pack.span_edges), strict=False
+    ):
+        decisions += [
+            Decision(bounds, head_words[i] - offset, forms[i] == NAME, ENTITY_TYPES[types[i]])
+            for i, bounds in enumerate(own.spans, first)
+        ]
+        roles += own.roles
+        for i in losing_rivals(own.text, own.spans, own.logits.tolist(), odds[first:last]):
+            if roles[first + i] == Role.FREE:
+                roles[first + i] = Role.NOT_REFERRING
+    classes = allowed(classes, roles, calibration)
+    floors = widened(classes).logsumexp(1, True).float() - _HOPELESS
+
+    memory, parts = Memory(), ranker.project(vectors, logits, reduced)
+    pick = partial(choose, calibration=calibration, threshold=threshold)
     # The opening blocks all see the text from its start, so they can be decided as one.
     opening = block * min(_RECENT_MENTIONS // block + 1, _OPENING_BLOCKS)
-    for first, last in pairwise([0, *range(opening, len(spans), block), len(spans)]):
+    for first, last in pairwise([0, *range(opening, len(decisions), block), len(decisions)]):
         oldest = max(first - _RECENT_MENTIONS, 0)
         in_view = [*memory.recall(decisions, oldest), *range(oldest, last)]
-        index = torch.from_numpy(np.array(in_view)).to(words.device)
-        floor = classes[first:last].logsumexp(1, True) - _HOPELESS if is_reduced() else None
-        pairs = score_view(index, len(in_view) - (last - first), floor)
-        pick = partial(choose, calibration=calibration, threshold=threshold)
+        index = torch.tensor(in_view, device=logits.device)
+        pairs = ranker.score_pairs(
+            [rows(part, index) for part in parts],
+            facts[index],
+            len(in_view) - (last - first),
+            floors[first:last] if reduced else None,
+        )
         _decide_block(ranker, pairs, classes[first:last], pick, decisions, in_view)
+    return [
+        _counted_from(first, decisions[first:last]) for first, last in pairwise(pack.span_edges)
+    ]
+
+
+def _counted_from(first: int, decisions: list[Decision]) -> list[Decision]:
+    for decision in decisions if first else ():
+        if decision.cluster is not None:
+            decision.cluster -= first
+        if decision.antecedent is not None:
+            decision.antecedent -= first
     return decisions
 
 
 def _decide_block(
-    ranker: ClusterRanker,
+    ranker: "ClusterRanker",
     pairs: Pairs,
     classes: Tensor,
     pick: Callable[[Tensor, Tensor, Tensor], list[tuple[int, float]]],
@@ -94,8 +110,8 @@ def _decide_block(
     antecedents = np.array(in_view)[pairs.antecedents.cpu().numpy()].tolist()
     clusters = _cluster_ids(decisions, in_view, device)
 
-    def record(rows: Tensor, choices: list[tuple[int, float]]) -> Tensor:
-        for row, (choice, probability) in zip(rows.tolist(), choices, strict=True):
+    def record(open_rows: Tensor, choices: list[tuple[int, float]]) -> Tensor:
+        for row, (choice, probability) in zip(open_rows.tolist(), choices, strict=True):
             record_choice(
                 decisions[block[row]], choice, probability, antecedents[row], ranker.kinds
             )
@@ -104,14 +120,14 @@ def _decide_block(
 
     # The first pass only guesses, from the pair scores.
     guesses = pairs.scores.masked_fill(~pairs.possible, IMPOSSIBLE)
-    rows, unsettled = torch.arange(len(block), device=device), pairs
-    clusters = record(rows, pick(classes, guesses, clusters[pairs.antecedents]))
-    while len(rows):
+    open_rows, unsettled = torch.arange(len(block), device=device), pairs
+    clusters = record(open_rows, pick(classes, guesses, clusters[pairs.antecedents]))
+    while len(open_rows):
         targets = clusters[unsettled.antecedents]
         links = ranker.score_clusters(unsettled, clusters).masked_fill(targets < 0, IMPOSSIBLE)
-        before, clusters = clusters, record(rows, pick(classes[rows], links, targets))
-        rows = _unsettled(pairs, before, clusters)
-        unsettled = pairs.of_rows(rows) if len(rows) else pairs
+        before, clusters = clusters, record(open_rows, pick(classes[open_rows], links, targets))
+        open_rows = _unsettled(pairs, before, clusters)
+        unsettled = pairs.of_rows(open_rows) if len(open_rows) else pairs
 
 
 def _unsettled(pairs: Pairs, before: Tensor, after: Tensor) -> Tensor:
@@ -129,4 +145,4 @@ def _unsettled(pairs: Pairs, before: Tensor, after: Tensor) -> Tensor:
 def _cluster_ids(decisions: list[Decision], indices: Sequence[int], device: torch.device) -> Tensor:
     """A span in no cluster has a negative id of its own."""
     ids = [-1 - i if (cluster := decisions[i].cluster) is None else cluster for i in indices]
-    return torch.from_numpy(np.array(ids)).to(device)
+    return torch.from_numpy(np.array(ids, np.int64)).to(device)

@@ -1,7 +1,6 @@
 """The cluster ranker's loss over one document, in one batched computation."""
 
-from dataclasses import dataclass
-from functools import singledispatch
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
@@ -9,31 +8,18 @@ from torch import Tensor, nn
 from ...text.words import Text
 from ..features import mention_facts
 from ..layers import IMPOSSIBLE, marginal_loss
-from .module import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING, ClusterRanker
+from .classes import NEW_EITHER, NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING, UNKNOWN, Target
 
-UNKNOWN = -1
-# New, and perhaps a group.
-NEW_EITHER = -2
-
-
-@dataclass(frozen=True)
-class Target:
-    """What is known about one candidate span."""
-
-    start: int
-    end: int
-    # The class to take when no earlier mention of the entity is in view.
-    own_class: int
-    entity: int = UNKNOWN
-    head: int = UNKNOWN
-    entity_type: int = UNKNOWN
-    # Added from the gold annotation, and so no evidence on what the detector's spans are worth.
-    added: bool = False
+if TYPE_CHECKING:
+    from .module import ClusterRanker
 
 
-@singledispatch
 def ranker_loss(
-    ranker: ClusterRanker, text: Text, words: Tensor, targets: list[Target], detector_logits: Tensor
+    ranker: "ClusterRanker",
+    text: Text,
+    words: Tensor,
+    targets: list[Target],
+    detector_logits: Tensor,
 ) -> Tensor:
     """The marginal log-likelihood of the right choices, with lighter losses on the parts."""
     table = [
@@ -46,7 +32,8 @@ def ranker_loss(
     classes = ranker.class_scores(vectors, detector_logits)
     columns = torch.arange(classes.shape[1], device=words.device)
     classes = classes.masked_fill(added.bool()[:, None] & (columns == NO_MENTION), IMPOSSIBLE)
-    pairs = ranker.score_pairs(vectors, mention_facts(text, starts, ends, heads), 0)
+    parts = ranker.project(vectors, detector_logits, reduced=False)
+    pairs = ranker.score_pairs(parts, mention_facts(text, starts, ends, heads), 0)
 
     everyone = pairs.anaphors
     clusters = torch.where(entity >= 0, entity, -1 - everyone)
@@ -56,8 +43,13 @@ def ranker_loss(
     )
     known = own_class != UNKNOWN
 
-    def choice_loss(links: Tensor, right_links: Tensor) -> Tensor:
-        right = torch.cat([right_class & ~right_links.any(1, True), right_links], 1)
+    doubtful = torch.tensor([t.may_corefer for t in targets], device=words.device)
+
+    def choice_loss(links: Tensor, right_links: Tensor, doubtful_links: Tensor) -> Tensor:
+        """A doubtful link is right where no link is known to be, and otherwise no choice."""
+        is_linked = right_links.any(1, True)
+        links = links.masked_fill(doubtful_links & is_linked, IMPOSSIBLE)
+        right = torch.cat([right_class & ~is_linked, right_links | doubtful_links], 1)
         return marginal_loss(torch.cat([classes, links], 1), right)[known].sum()
 
     if not ranker.oracle_clusters:
@@ -68,9 +60,10 @@ def ranker_loss(
         ranker.types(vectors), types, ignore_index=UNKNOWN, reduction="sum"
     )
     return (
-        0.6 * choice_loss(links, right_links & (links > IMPOSSIBLE / 2))
-        + 0.6 * choice_loss(pairs.scores, right_links)
-        + 0.3 * choice_loss(pairs.coarse, coreferent)
+        0.6
+        * choice_loss(links, right_links & (links > IMPOSSIBLE / 2), doubtful[pairs.antecedents])
+        + 0.6 * choice_loss(pairs.scores, right_links, doubtful[pairs.antecedents])
+        + 0.3 * choice_loss(pairs.coarse, coreferent, doubtful)
         + 0.15 * (head_loss + type_loss)
     )
 

@@ -2,14 +2,11 @@
 
 import torch
 from torch import Tensor, nn
-from torch.utils.weak import WeakIdKeyDictionary
 
 from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
-from ..linear import Linear, is_reduced, narrowed
+from ..linear import Linear, narrowed, widened
 
 _CHUNK_MENTIONS = 512
-# By a text's word vectors, and for as long as they live: its spans' keys, vectors and heads.
-_remembered = WeakIdKeyDictionary()
 
 
 class MentionVectors(nn.Module):
@@ -21,28 +18,20 @@ class MentionVectors(nn.Module):
         self.length = FeatureEmbedding([12], hidden)
         self.norm = nn.LayerNorm(hidden)
 
-    def remember(self, words: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
-        """Vectors and head words, which the split stage then need not compute again."""
-        _remembered.pop(words, None)
-        vectors, heads, _ = self(words, starts, ends)
-        if is_reduced():
-            _remembered[words] = _keys(words, starts, ends), vectors, heads
-        return vectors, heads
-
     def forward(
-        self, words: Tensor, starts: Tensor, ends: Tensor, gold_heads: Tensor | None = None
+        self,
+        words: Tensor,
+        starts: Tensor,
+        ends: Tensor,
+        gold_heads: Tensor | None = None,
+        *,
+        reduced: bool = False,
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Returns vectors [spans, hidden], head words [spans], and the loss of the attention.
 
         Spans come in text order. A gold head is -1 where it is unknown.
         """
         vectors, heads, loss = [], [], words.new_zeros(())
-        if is_reduced() and words in _remembered:
-            keys, known_vectors, known_heads = _remembered[words]
-            wanted = _keys(words, starts, ends)
-            found = torch.searchsorted(keys, wanted).clamp(max=len(keys) - 1)
-            if keys[found].equal(wanted):
-                return rows(known_vectors, found), known_heads[found], loss
         for first in range(0, len(starts), _CHUNK_MENTIONS):
             chunk = slice(first, first + _CHUNK_MENTIONS)
             start, end = starts[chunk], ends[chunk]
@@ -53,17 +42,17 @@ class MentionVectors(nn.Module):
             inside = steps < (end - start)[:, None]
             positions = ((start - left)[:, None] + steps).clamp(max=len(near) - 1)
             scores = torch.where(
-                inside, rows(self.attention(narrowed(near))[:, 0], positions), IMPOSSIBLE
+                inside, rows(self.attention(narrowed(near, reduced))[:, 0], positions), IMPOSSIBLE
             )
             attended = nn.functional.embedding_bag(
                 positions[inside],
                 near,
                 (end - start).cumsum(0) - (end - start),
                 mode="sum",
-                per_sample_weights=scores.softmax(1)[inside].to(near.dtype),
+                per_sample_weights=widened(scores).softmax(1)[inside].to(near.dtype),
             )
             parts = [rows(near, start - left), rows(near, end - 1 - left), attended]
-            joined = torch.cat([narrowed(part) for part in parts], 1)
+            joined = torch.cat([narrowed(part, reduced) for part in parts], 1)
             summed = self.project(joined) + self.length([bucket(end - start, 12)])
             vectors.append(self.norm(summed))
             heads.append(scores.argmax(1) + start)
@@ -74,8 +63,3 @@ class MentionVectors(nn.Module):
                     scores, targets, ignore_index=-1, reduction="sum"
                 )
         return torch.cat(vectors), torch.cat(heads), loss
-
-
-def _keys(words: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
-    """A number for each span, rising in text order."""
-    return starts * (len(words) + 1) - ends

@@ -4,80 +4,41 @@ Each mention takes a class of its own, or joins a cluster through one of K earli
 Shapes: N mentions in view, B of them being decided, K candidates each.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
+from ...text.words import Text
 from .. import features
+from ..calibration import Calibration
 from ..features import MentionFacts
+from ..heads import Candidates, Ranker
 from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
-from ..linear import Linear, narrowed
+from ..linear import Linear, narrowed, widened
+from ..packing import packs
+from .choice import Decision
+from .classes import ENTITY_TYPES, NEW_GROUP, NON_REFERRING, Target
 from .cluster_layout import ClusterLayout
+from .decode import rank_clusters
+from .loss import ranker_loss
 from .mention_vectors import MentionVectors
-
-# A mention's own classes. The kinds of non-referring expression follow them.
-NO_MENTION, NEW_ENTITY, NEW_GROUP, NON_REFERRING = range(4)
-ENTITY_TYPES = (
-    *("person", "place", "organization", "object", "event"),
-    *("time", "abstract", "animal", "plant", "substance"),
-)
+from .pairs import Pairs
 
 
-def group_odds(class_scores: Tensor) -> Tensor:
-    """The log odds that a mention forms a group, given that it is new."""
-    return class_scores[:, NEW_GROUP] - class_scores[:, NEW_ENTITY]
-
-
-@dataclass
-class Pairs:
-    """All that does not depend on earlier decisions. Indices count the mentions in view."""
-
-    anaphors: Tensor  # [B]
-    antecedents: Tensor  # [B, K]
-    possible: Tensor  # [B, K]
-    # [B, K]: those to score as clusters. Any other that is possible keeps its score as a pair.
-    contending: Tensor
-    coarse: Tensor  # [B, N]
-    scores: Tensor  # [B, K]
-    hidden: Tensor  # [scored pairs, state]
-    hidden_rows: Tensor  # [B, K]
-    facts: MentionFacts  # [N]
-    states: Tensor  # [N, state]
-    salience: Tensor  # [N]
-
-    def of_rows(self, index: Tensor) -> "Pairs":
-        """For some of the mentions being decided."""
-        names = (
-            "anaphors",
-            "antecedents",
-            "possible",
-            "contending",
-            "coarse",
-            "scores",
-            "hidden_rows",
-        )
-        cut: dict[str, Any] = {name: rows(getattr(self, name), index) for name in names}
-        return replace(self, **cut)
-
-
-PairScorer = Callable[[Tensor, int, Tensor | None], Pairs]
-
-
-class ClusterRanker(nn.Module):
+class ClusterRanker(Ranker):
     def __init__(
         self,
         width: int,
         *,
         hidden: int,
         candidates: int,
-        history: bool,
-        oracle_clusters: bool,
-        kinds: list[str],
+        history: bool = True,
+        oracle_clusters: bool = True,
+        kinds: Sequence[str] = ("expletive",),
     ) -> None:
         super().__init__()
+        self.hidden = hidden
         self.candidates = candidates
         self.history = history
         self.oracle_clusters = oracle_clusters
@@ -104,8 +65,19 @@ class ClusterRanker(nn.Module):
             self.coarse_bias.weight[:, 0] = (1.5 * (value // 2 % 3) - 0.3 * (value // 6) - 2) / 4
             self.classes[-1].get_parameter("bias")[NEW_GROUP:] = -4
 
-    def add_kinds(self, kinds: list[str]) -> None:
-        """Make room for further kinds of non-referring expression."""
+    def predict(
+        self, batch: Sequence[Candidates], calibration: Calibration, threshold: float, reduced: bool
+    ) -> list[list[Decision]]:
+        return [
+            decisions
+            for pack in packs(batch)
+            for decisions in rank_clusters(self, pack, calibration, threshold, reduced)
+        ]
+
+    def loss(self, text: Text, words: Tensor, targets: list[Target], logits: Tensor) -> Tensor:
+        return ranker_loss(self, text, words, targets, logits)
+
+    def add_kinds(self, kinds: Sequence[str]) -> None:
         self.kinds = list(dict.fromkeys([*self.kinds, *kinds]))
         old = self.classes[-1]
         assert isinstance(old, nn.Linear)
@@ -123,51 +95,41 @@ class ClusterRanker(nn.Module):
         doubt = -detector_logits.detach().clamp(-6, 6)[:, None]
         return scores + nn.functional.pad(doubt, (0, scores.shape[1] - 1))
 
-    def score_pairs(self, vectors: Tensor, facts: MentionFacts, first: int) -> Pairs:
-        """Choose and score the candidates of the mentions from `first` on."""
-        return self._score_view(self._project(vectors), facts, first)
-
-    def pair_scorer(self, vectors: Tensor, facts: MentionFacts) -> PairScorer:
-        """`score_pairs` for many views of one text, which projects each mention only once.
-
-        The scorer's last argument is [B, 1] or None: a candidate that scores less is left as it is.
-        """
-        if type(self).score_pairs is not ClusterRanker.score_pairs:
-            return lambda view, first, _: self.score_pairs(vectors[view], facts[view], first)
-        parts = self._project(vectors)
-        return lambda view, first, floor: self._score_view(
-            [rows(part, view) for part in parts], facts[view], first, floor
-        )
-
-    def _project(self, vectors: Tensor) -> list[Tensor]:
+    def project(self, vectors: Tensor, detector_logits: Tensor, reduced: bool) -> list[Tensor]:
+        """All that `score_pairs` needs of each mention alone, a row a mention."""
         vectors = self.dropout(vectors)
-        narrow = narrowed(vectors)
+        narrow = narrowed(vectors, reduced)
         sides = self.as_anaphor(narrow), self.as_antecedent(narrow)
         return [narrow, self.coarse(vectors), *sides, self.state(vectors)]
 
-    def _score_view(
+    def score_pairs(
         self, parts: list[Tensor], facts: MentionFacts, first: int, floor: Tensor | None = None
     ) -> Pairs:
+        """Choose and score the candidates of the mentions from `first` on.
+
+        `floor` is [B, 1], in reduced precision: a candidate that scores less is left as it is.
+        """
         vectors, cheap, as_anaphor, as_antecedent, state = parts
         everyone = torch.arange(len(vectors), device=vectors.device)
         anaphors = everyone[first:]
         own_facts = facts[anaphors[:, None]]
-        queries, keys = cheap.chunk(2, 1)
-        coarse = queries[first:] @ keys.T * keys.shape[1] ** -0.5
+        queries, keys = widened(cheap).chunk(2, 1)
+        coarse = (queries[first:] @ keys.T).float() * keys.shape[1] ** -0.5
         bias = 4 * self.coarse_bias.weight[:, 0]
         coarse = coarse + rows(bias, features.coarse_feature(own_facts, facts))
-        coarse = coarse.masked_fill_(everyone >= anaphors[:, None], IMPOSSIBLE)
+        is_earlier = (everyone < anaphors[:, None]) & (facts.first == own_facts.first)
+        coarse = coarse.masked_fill_(~is_earlier, IMPOSSIBLE)
         best, antecedents = coarse.topk(min(self.candidates, len(vectors)), 1)
-        possible = antecedents < anaphors[:, None]
+        possible = is_earlier.gather(1, antecedents)
 
         # From here on, one row for each pair that is worth scoring.
         scored = possible if floor is None else possible & (best > floor)
         cells = scored.flatten().nonzero()[:, 0]
-        own, other = cells // best.shape[1] + first, antecedents.take(cells)
+        own, other = cells // best.shape[1] + first, antecedents.flatten()[cells]
         hidden = self.product(rows(vectors, other).mul_(rows(vectors, own)))
         hidden += rows(as_anaphor, own)
         hidden += rows(as_antecedent, other)
-        hidden += narrowed(self.pair_features(features.pair_features(facts[own], facts[other])))
+        hidden += self.pair_features(features.pair_features(facts[own], facts[other])).to(hidden)
         output = self.pair_output(nn.functional.gelu(hidden))
         scores = best.flatten().index_add(0, cells, output[:, 0].to(best.dtype)).view_as(best)
         return Pairs(
@@ -182,6 +144,7 @@ class ClusterRanker(nn.Module):
             facts=facts,
             states=state[:, 1:].contiguous(),
             salience=state[:, 0],
+            reduced=floor is not None,
         )
 
     def score_clusters(self, pairs: Pairs, clusters: Tensor) -> Tensor:
@@ -191,7 +154,7 @@ class ClusterRanker(nn.Module):
         """
         layout = ClusterLayout(clusters)
         salience = pairs.salience + self.position([bucket(layout.sizes, 10)])[:, 0]
-        states = narrowed(layout.attended(salience, pairs.states))
+        states = layout.attended(salience, pairs.states)
 
         # The candidates in one cluster are rivals.
         slots = torch.where(pairs.possible, rows(layout.ids, pairs.antecedents), len(clusters))
@@ -200,12 +163,15 @@ class ClusterRanker(nn.Module):
         # From here on, one row for each contending pair.
         cells = pairs.contending.flatten().nonzero()[:, 0]
         row = cells // slots.shape[1]
-        own, antecedents = pairs.anaphors[row], pairs.antecedents.take(cells)
-        are_rivals, of_row = rows(slots, row) == slots.take(cells)[:, None], rows(evidence, row)
+        own, antecedents = pairs.anaphors[row], pairs.antecedents.flatten()[cells]
+        are_rivals, of_row = (
+            rows(slots, row) == slots.flatten()[cells][:, None],
+            rows(evidence, row),
+        )
         count = are_rivals.sum(1)
         best = of_row.masked_fill(~are_rivals, -20).amax(1)
-        mean = (of_row * are_rivals).sum(1) / count
-        pooled = torch.stack([evidence.take(cells), best, mean, of_row.amax(1) - best], 1) / 4
+        mean = widened(of_row * are_rivals).sum(1).float() / count
+        pooled = torch.stack([evidence.flatten()[cells], best, mean, of_row.amax(1) - best], 1) / 4
 
         facts, latest = pairs.facts, layout.latest(own, antecedents)
         genders, names = layout.genders_and_names(facts.form)
@@ -218,10 +184,10 @@ class ClusterRanker(nn.Module):
                 2 * layout.has_head(facts.head, own, antecedents) + names[latest],
             ]
         )
-        hidden = narrowed(described) + rows(pairs.hidden, pairs.hidden_rows.take(cells))
+        hidden = described + rows(pairs.hidden, pairs.hidden_rows.flatten()[cells])
         state = rows(states, antecedents if self.history else latest)
-        inputs = [hidden, state, state * rows(narrowed(pairs.states), own), narrowed(pooled)]
-        gains = self.cluster_output(torch.cat(inputs, 1))[:, 0].to(pairs.scores.dtype)
+        inputs = torch.cat([hidden, state, state * rows(pairs.states, own), pooled], 1)
+        gains = self.cluster_output(narrowed(inputs, pairs.reduced))[:, 0].to(pairs.scores.dtype)
         scores = pairs.scores.flatten().index_add(0, cells, gains).view_as(pairs.scores)
         possible = pairs.possible
         if not self.history:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ...text.english import TITLES, word_set
 from ...text.words import Text
-from .decode import Decision
+from .choice import Decision
 
 # Titles first, in lower case: ("mrs", "lee").
 Name = tuple[str, ...]

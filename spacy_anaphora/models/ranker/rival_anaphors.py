@@ -6,10 +6,12 @@ men" it can propose "the two", and the ranker then takes both for a new group.
 
 from collections.abc import Sequence
 
+from ...text.english import POSSESSIVE_DETERMINERS, THEY_FORMS, WE_FORMS, YOU_FORMS
 from ...text.words import Bounds, Text
 
-_PRONOUNS = ("they", "them", "we", "us", "you")
-_POSSESSIVES = ("their", "our", "your")
+_PLURALS = THEY_FORMS | WE_FORMS | YOU_FORMS
+_POSSESSIVES = _PLURALS & POSSESSIVE_DETERMINERS
+_PRONOUNS = _PLURALS - _POSSESSIVES
 _LEAST_GROUP_ODDS = -2.0
 # Above this logit the detector is sure of both spans, and cannot choose between them.
 _SURE = 3.0

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from ...text.words import Bounds, Text
+from ..detector.base import Detector
 from ..detector.module import BiaffineDetector
 from ..layers import IMPOSSIBLE, bucket, rows
 from .set_decoder import HEADS, SetDecoder, sentence_batches
@@ -28,7 +29,7 @@ class SetScores:
     proposals: list[Proposals]
 
 
-class SetDetector(nn.Module):
+class SetDetector(Detector):
     """Each query gives a class, and points to a first and a last word on either side of its own.
 
     A span's probability is the sum over the queries, so a low threshold finds their second choices.

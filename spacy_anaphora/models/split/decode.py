@@ -1,89 +1,77 @@
-"""Find the groups among a document's entities."""
+"""Find the groups among the entities of some texts."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import singledispatch
-from itertools import combinations, compress
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import combinations, compress, pairwise
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 
-from ...text.words import Bounds, Text
 from ..calibration import Calibration
-from ..features import PLURAL, SPEAKER_GROUP, MentionFacts, mention_facts
+from ..features import MentionFacts
+from ..heads import Mentions
 from ..layers import IMPOSSIBLE, rescale
-from ..ranker.module import ClusterRanker, group_odds
-from .entity_pairs import coordinated_pairs, variant_pairs
-from .module import SplitScorer
+from ..packing import Pack
+from ..ranker.classes import group_odds
+from ..ranker.module import ClusterRanker
+from .entity_pairs import variant_pairs
+from .evidence import FoundGroup, Witness, sigmoid
+
+if TYPE_CHECKING:
+    from .module import SplitScorer
 
 _LEAST_GROUP_ODDS = -5.0
 _BATCH_ANAPHORS = 64
-
-
-class Evidence(NamedTuple):
-    """On whether a mention forms a group. More speaks for it, in each.
-
-    `Calibration.plural` weighs these in order, and may stop early: add further ones at the end.
-    """
-
-    # Log odds: of a group by the ranker, of one by the split scorer, and that the mention is new.
-    ranker_odds: float
-    set_odds: float
-    newness: float
-    pronoun: float = 0.0
-    quoted: float = 0.0
-    # From 0 to -1: an earlier anaphor had these members, or a phrase "A and B" had two of them.
-    formed_before: float = 0.0
-    coordinated_before: float = 0.0
-
-
-@dataclass(frozen=True)
-class FoundGroup:
-    # An index among the spans.
-    anaphor: int
-    probability: float
-    members: dict[int, float]
-    evidence: Evidence
 
 
 def first_mentions(entities: Sequence[int]) -> list[int]:
     return sorted({entity: i for i, entity in reversed(list(enumerate(entities)))}.values())
 
 
-@singledispatch
 @torch.no_grad()
 def find_groups(
-    scorer: SplitScorer,
+    scorer: "SplitScorer",
     ranker: ClusterRanker,
-    text: Text,
-    words: Tensor,
-    spans: Sequence[Bounds],
-    entities: list[int],
-    mention_scores: Sequence[float],
+    texts: Sequence[Mentions],
     calibration: Calibration,
-    anaphors: Sequence[int] | None = None,
-) -> list[FoundGroup]:
-    """The best set of members for each of the `anaphors`, which are indices among the spans.
+    reduced: bool,
+) -> list[list[FoundGroup]]:
+    """Unless they are given, the anaphors are the first mentions that may be groups."""
+    pack = Pack(texts)
+    vectors, heads, _ = ranker.mentions(pack.words, pack.starts, pack.ends, reduced=reduced)
+    all_odds = group_odds(ranker.classes(vectors)).tolist()
+    facts = None
+    found: list[list[FoundGroup]] = []
+    for own, offset, (first, last) in zip(
+        texts, pack.word_edges, pairwise(pack.span_edges), strict=False
+    ):
+        odds, anaphors = all_odds[first:last], own.anaphors
+        if anaphors is None:
+            anaphors = [i for i in first_mentions(own.entities) if odds[i] > _LEAST_GROUP_ODDS]
+        found.append([])
+        if anaphors:
+            facts = facts or pack.facts(heads)
+            own_facts = facts[torch.arange(first, last, device=heads.device)]
+            own_heads = (heads[first:last] - offset).tolist()
+            sets = _best_sets(scorer, own, vectors[first:last], own_facts, own_heads, anaphors)
+            witness = Witness(own, own_facts.form.tolist(), odds)
+            found[-1] += (_weighed(witness, calibration, *best) for best in sets)
+    return found
 
-    By default they are the first mentions that the ranker thinks may be groups.
-    """
-    starts, ends = torch.tensor(spans, device=words.device).T
-    vectors, heads, _ = ranker.mentions(words, starts, ends)
-    odds = group_odds(ranker.classes(vectors)).tolist()
-    if anaphors is None:
-        anaphors = [i for i in first_mentions(entities) if odds[i] > _LEAST_GROUP_ODDS]
-    if not anaphors:
-        return []
-    facts = mention_facts(text, starts, ends, heads)
-    witness = _Witness(text, spans, entities, facts, odds, mention_scores)
-    variants = variant_pairs(text.words, spans, entities, heads.tolist())
-    *weights, offset = calibration.plural
-    found = []
+
+def _best_sets(
+    scorer: "SplitScorer",
+    mentions: Mentions,
+    vectors: Tensor,
+    facts: MentionFacts,
+    heads: list[int],
+    anaphors: Sequence[int],
+) -> Iterator[tuple[int, list[int], Tensor, float]]:
+    """Each anaphor, its likeliest members, their marginals, and the log odds of any group."""
+    variants = variant_pairs(mentions.text.words, mentions.spans, mentions.entities, heads)
     for first in range(0, len(anaphors), _BATCH_ANAPHORS):
         batch = list(anaphors[first : first + _BATCH_ANAPHORS])
-        scores = scorer(vectors, facts, entities, batch)
+        scores = scorer(vectors, facts, mentions.entities, batch)
         shortlists = scores.entities.gather(1, scores.shortlist).tolist()
         for anaphor, shortlist, set_scores in zip(
             batch, shortlists, scores.set_scores, strict=True
@@ -91,53 +79,25 @@ def find_groups(
             for (i, a), (j, b) in combinations(enumerate(shortlist), 2) if variants else ():
                 if frozenset((a, b)) in variants:
                     set_scores[scores.subsets[:, i] * scores.subsets[:, j] > 0] = IMPOSSIBLE
-            if set_scores.max() < IMPOSSIBLE / 2:
-                continue
-            chosen = scores.subsets[set_scores.argmax()] > 0
-            members = list(compress(shortlist, chosen.tolist()))
-            evidence = witness.evidence(anaphor, frozenset(members), float(set_scores.logsumexp(0)))
-            total = sum(weight * piece for weight, piece in zip(weights, evidence, strict=False))
-            probability = _sigmoid(total + offset)
-            marginals = probability * (set_scores.softmax(0) @ scores.subsets)[chosen]
-            calibrated = rescale(marginals, calibration.member).tolist()
-            scored = dict(zip(members, calibrated, strict=True))
-            found.append(FoundGroup(anaphor, min(probability, 0.999), scored, evidence))
-    return found
+            if set_scores.max() > IMPOSSIBLE / 2:
+                chosen = scores.subsets[set_scores.argmax()] > 0
+                marginals = (set_scores.softmax(0) @ scores.subsets)[chosen]
+                members = list(compress(shortlist, chosen.tolist()))
+                yield anaphor, members, marginals, float(set_scores.logsumexp(0))
 
 
-class _Witness:
-    """Gives the evidence on one document's anaphors, which it must be asked about in text order."""
-
-    def __init__(
-        self,
-        text: Text,
-        spans: Sequence[Bounds],
-        entities: Sequence[int],
-        facts: MentionFacts,
-        odds: Sequence[float],
-        mention_scores: Sequence[float],
-    ) -> None:
-        self._text, self._spans, self._odds, self._scores = text, spans, odds, mention_scores
-        self._forms = facts.form.tolist()
-        self._newness = torch.tensor(mention_scores).logit(0.02).tolist()
-        self._coordinated = coordinated_pairs(text.words, spans, entities)
-        self._formed: dict[frozenset[int], float] = {}
-
-    def evidence(self, anaphor: int, members: frozenset[int], set_odds: float) -> Evidence:
-        start, formed = self._spans[anaphor][0], self._formed.get(members, 0.0)
-        own = _sigmoid(self._odds[anaphor]) * _sigmoid(set_odds) * self._scores[anaphor]
-        self._formed[members] = max(formed, own)
-        pairs = map(frozenset, combinations(members, 2))
-        return Evidence(
-            ranker_odds=self._odds[anaphor],
-            set_odds=set_odds,
-            newness=self._newness[anaphor],
-            pronoun=self._forms[anaphor] in (PLURAL, SPEAKER_GROUP),
-            quoted=self._text.quotations[start] > 0,
-            formed_before=-formed,
-            coordinated_before=-any(self._coordinated.get(p, start) < start for p in pairs),
-        )
-
-
-def _sigmoid(odds: float) -> float:
-    return (1 + math.tanh(odds / 2)) / 2
+def _weighed(
+    witness: Witness,
+    calibration: Calibration,
+    anaphor: int,
+    members: list[int],
+    marginals: Tensor,
+    set_odds: float,
+) -> FoundGroup:
+    evidence = witness.evidence(anaphor, frozenset(members), set_odds)
+    *weights, offset = calibration.plural
+    probability = sigmoid(offset + sum(w * x for w, x in zip(weights, evidence, strict=True)))
+    scores = rescale(probability * marginals, calibration.member).tolist()
+    return FoundGroup(
+        anaphor, min(probability, 0.999), dict(zip(members, scores, strict=True)), evidence
+    )

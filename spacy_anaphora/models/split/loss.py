@@ -1,17 +1,22 @@
 """The split-antecedent scorer's loss over one document."""
 
-from collections.abc import Mapping, Sequence
-from functools import singledispatch
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
 
-from ...text.words import Bounds, Text
-from ..features import HEARER, PLURAL, SPEAKER_GROUP, mention_facts
+from ..features import HEARER, PLURAL, SPEAKER_GROUP
+from ..heads import GoldGroups, Mentions
 from ..layers import marginal_loss
-from ..ranker.module import ClusterRanker, group_odds
+from ..packing import Pack
+from ..ranker.classes import group_odds
+from ..ranker.module import ClusterRanker
 from .decode import first_mentions
-from .module import MemberScores, SplitScorer, is_member
+from .scores import MemberScores, is_member
+
+if TYPE_CHECKING:
+    from .module import SplitScorer
 
 _HARDEST_NEGATIVES = 6
 _MENTIONS_OF_A_GROUP = 4
@@ -19,75 +24,52 @@ _MENTIONS_OF_A_GROUP = 4
 _WEIGHT = 3.0
 
 
-@singledispatch
 def split_loss(
-    scorer: SplitScorer,
-    ranker: ClusterRanker,
-    text: Text,
-    words: Tensor,
-    spans: Sequence[Bounds],
-    entities: list[int],
-    groups: Mapping[int, frozenset[int]],
-    masked: frozenset[int],
-    joint: bool,
+    scorer: "SplitScorer", ranker: ClusterRanker, mentions: Mentions, gold: GoldGroups, joint: bool
 ) -> Tensor:
-    """`groups` gives the members of each anaphor, by its index among the spans.
-
-    Nothing is known about the entities in `masked`. Unless `joint`, only the scorer learns.
-    """
-    starts, ends = torch.tensor(spans, device=words.device).T
+    """Whether each anaphor forms a group and of whom, and the members of a group's mentions."""
+    pack, entities = Pack([mentions]), mentions.entities
     with torch.set_grad_enabled(joint):
-        vectors, heads, _ = ranker.mentions(words, starts, ends)
-    facts = mention_facts(text, starts, ends, heads)
+        vectors, heads, _ = ranker.mentions(pack.words, pack.starts, pack.ends)
+    facts, loss = pack.facts(heads), vectors.new_zeros(())
     with torch.no_grad():
         odds = group_odds(ranker.classes(vectors)).tolist()
-    forms = facts.form.tolist()
-    excluded = masked | {entities[i] for i in groups}
-    others = [i for i in first_mentions(entities) if entities[i] not in excluded]
-    others.sort(key=lambda i: -odds[i])
-    negatives = others[:_HARDEST_NEGATIVES] + [
-        i for i in others[_HARDEST_NEGATIVES:] if forms[i] in (PLURAL, SPEAKER_GROUP, HEARER)
-    ]
-    anaphors = [*groups, *negatives]
-    if not anaphors:
-        return words.new_zeros(())
-    gold = [*groups.values(), *[frozenset[int]()] * len(negatives)]
-    scores = scorer(vectors, facts, entities, anaphors, gold)
 
-    right, usable = _right_sets(scores, gold)
-    positive = torch.arange(len(anaphors), device=words.device) < len(groups)
-    right = torch.cat([~positive[:, None], right & positive[:, None]], 1)
-    as_set = marginal_loss(nn.functional.pad(scores.set_scores, (1, 0)), right)
-    alone = _one_by_one(scores, gold)
-    return _WEIGHT * (as_set[usable | ~positive].sum() + 0.5 * alone[positive].sum())
+    negatives = _negatives(entities, gold, odds, facts.form.tolist())
+    if anaphors := [*gold.anaphors, *negatives]:
+        members = [*gold.anaphors.values(), *[frozenset[int]()] * len(negatives)]
+        scores = scorer(vectors, facts, entities, anaphors, members)
+        right, usable = _right_sets(scores, members)
+        positive = torch.arange(len(anaphors), device=vectors.device) < len(gold.anaphors)
+        right = torch.cat([~positive[:, None], right & positive[:, None]], 1)
+        as_set = marginal_loss(nn.functional.pad(scores.set_scores, (1, 0)), right)
+        loss = as_set[usable | ~positive].sum() + 0.5 * _one_by_one(scores, members)[positive].sum()
 
-
-def member_loss(
-    scorer: SplitScorer,
-    ranker: ClusterRanker,
-    text: Text,
-    words: Tensor,
-    spans: Sequence[Bounds],
-    entities: list[int],
-    members: Mapping[int, frozenset[int]],
-    joint: bool,
-) -> Tensor:
-    """The paper's extra positives: any mention of a group has its `members`, given by entity."""
-    anaphors = [
+    # The paper's extra positives: any mention of a group has its members.
+    extras = [
         i
-        for group in members
+        for group in gold.members
         for i in [i for i, entity in enumerate(entities) if entity == group][:_MENTIONS_OF_A_GROUP]
     ]
-    if not anaphors:
-        return words.new_zeros(())
-    starts, ends = torch.tensor(spans, device=words.device).T
-    with torch.set_grad_enabled(joint):
-        vectors, heads, _ = ranker.mentions(words, starts, ends)
-    gold = [members[entities[i]] for i in anaphors]
-    scores = scorer(vectors, mention_facts(text, starts, ends, heads), entities, anaphors, gold)
-    right, usable = _right_sets(scores, gold)
-    as_set = marginal_loss(scores.set_scores, right)
-    return _WEIGHT * (0.2 * as_set[usable].sum() + 0.1 * _one_by_one(scores, gold).sum())
+    if extras:
+        members = [gold.members[entities[i]] for i in extras]
+        scores = scorer(vectors, facts, entities, extras, members)
+        right, usable = _right_sets(scores, members)
+        as_set = marginal_loss(scores.set_scores, right)
+        loss = loss + 0.2 * as_set[usable].sum() + 0.1 * _one_by_one(scores, members).sum()
+    return _WEIGHT * loss
+
+
+def _negatives(
+    entities: list[int], gold: GoldGroups, odds: Sequence[float], forms: Sequence[int]
+) -> list[int]:
+    """Of the first mentions that form no group, the likeliest to, and the plural pronouns."""
+    excluded = gold.unknown | {entities[i] for i in gold.anaphors}
+    others = [i for i in first_mentions(entities) if entities[i] not in excluded]
+    others.sort(key=lambda i: -odds[i])
+    return others[:_HARDEST_NEGATIVES] + [
+        i for i in others[_HARDEST_NEGATIVES:] if forms[i] in (PLURAL, SPEAKER_GROUP, HEARER)
+    ]
 
 
 def _right_sets(scores: MemberScores, gold: list[frozenset[int]]) -> tuple[Tensor, Tensor]:

@@ -3,16 +3,25 @@
 Shapes: A anaphors, C candidate entities each, S of them shortlisted.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from .. import features
+from ..calibration import Calibration
 from ..features import MentionFacts
+from ..heads import GoldGroups, GroupFinder, Mentions
 from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
+from ..packing import packs
+from ..ranker.module import ClusterRanker
+from .decode import find_groups
+from .evidence import FoundGroup
+from .loss import split_loss
+from .scores import MemberScores, is_member
 
 _MENTIONS_BEFORE = 200
 # A speech tag can name a member just after the anaphor.
@@ -20,16 +29,7 @@ _WORDS_AFTER = 24
 _SHORTLIST = 8
 
 
-@dataclass
-class MemberScores:
-    entities: Tensor  # [A, C], -1 for padding
-    logits: Tensor  # [A, C]
-    shortlist: Tensor  # [A, S], columns of the above
-    subsets: Tensor  # [sets, S], 0 or 1
-    set_scores: Tensor  # [A, sets], against 0 for no group
-
-
-class SplitScorer(nn.Module):
+class SplitScorer(GroupFinder):
     def __init__(self, width: int, *, hidden: int, candidates: int, max_members: int) -> None:
         super().__init__()
         self.candidates = candidates
@@ -45,6 +45,24 @@ class SplitScorer(nn.Module):
         self.member = nn.Linear(hidden, 1)
         self.affinity = nn.Linear(hidden, hidden // 2)
         self.count = feed_forward(width, hidden, max_members - 1)
+
+    @classmethod
+    def inputs(cls, width: int, earlier: Any) -> int:
+        if not isinstance(earlier, ClusterRanker):
+            raise ValueError(f"SplitScorer cannot read the mentions of {type(earlier).__name__}.")
+        return earlier.hidden
+
+    def predict(
+        self, ranker: Any, batch: Sequence[Mentions], calibration: Calibration, reduced: bool
+    ) -> list[list[FoundGroup]]:
+        return [
+            groups
+            for pack in packs(batch)
+            for groups in find_groups(self, ranker, pack, calibration, reduced)
+        ]
+
+    def loss(self, ranker: Any, mentions: Mentions, gold: GoldGroups, joint: bool) -> Tensor:
+        return split_loss(self, ranker, mentions, gold, joint)
 
     def forward(
         self,
@@ -112,13 +130,6 @@ class SplitScorer(nn.Module):
                 found.setdefault(entities[i], []).append(i)
         found.pop(entities[anaphor], None)
         return found
-
-
-def is_member(entities: Tensor, gold: list[frozenset[int]]) -> Tensor:
-    marks = [
-        [e in members for e in row] for row, members in zip(entities.tolist(), gold, strict=True)
-    ]
-    return torch.tensor(marks, device=entities.device)
 
 
 @cache

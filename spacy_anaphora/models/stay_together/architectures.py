@@ -1,18 +1,18 @@
 """The registered architectures of the paper's system. docs/stay-together.md has their settings."""
 
-from dataclasses import asdict
-from typing import Any
-
 from spacy import registry
 from thinc.api import Model
 
-from ..architectures import Call, encoder_model, head_model
+from ..encoder_layers import encoder_model
+from ..thinc_models import head_model
+from .encoder import BiLSTMEncoder
 from .options import PrunerOptions, RankerOptions, SplitOptions, require
+from .pruner import RatioPruner
+from .ranker import IncrementalRanker
+from .split import BinarySplitScorer
 
-ENCODER = "spacy_anaphora.BiLSTMEncoder.v1"
 
-
-@registry.architectures(ENCODER)
+@registry.architectures("spacy_anaphora.BiLSTMEncoder.v1")
 def build_encoder(
     name: str,
     layers: int,
@@ -26,7 +26,7 @@ def build_encoder(
     lstm_layers: int,
     lstm_size: int,
     lstm_dropout: float,
-) -> Model[Call, Any]:
+) -> Model:
     require(min(filter_widths, default=0) > 0, "filter_widths", filter_widths, "widths above 0")
     rates = {"embedding_dropout": embedding_dropout, "lstm_dropout": lstm_dropout}
     for key, rate in rates.items():
@@ -40,7 +40,7 @@ def build_encoder(
         lstm_size=lstm_size,
     )
     others = {"context": context, "static_vectors": static_vectors, "filter_widths": filter_widths}
-    return encoder_model({"architecture": ENCODER, "name": name, **sizes, **rates, **others})
+    return encoder_model(BiLSTMEncoder, **sizes, **rates, **others)
 
 
 @registry.architectures("spacy_anaphora.RatioPruner.v1")
@@ -52,10 +52,10 @@ def build_pruner(
     max_width: int,
     ratio: float,
     mention_loss: float,
-) -> Model[Call, Any]:
+) -> Model:
     sizes = _sizes(hidden=hidden, layers=layers, feature_size=feature_size, max_width=max_width)
     options = PrunerOptions(ratio, mention_loss)
-    return head_model("RatioPruner.v1", encoder, **sizes, options=asdict(options))
+    return head_model(encoder, RatioPruner, **sizes, options=options)
 
 
 @registry.architectures("spacy_anaphora.IncrementalRanker.v1")
@@ -69,12 +69,12 @@ def build_ranker(
     history: bool,
     oracle_clusters: bool,
     gold_mentions: bool,
-) -> Model[Call, Any]:
+) -> Model:
     sizes = _sizes(hidden=hidden, layers=layers, feature_size=feature_size)
     options = RankerOptions(
         max_clusters, prefilter_threshold, history, oracle_clusters, gold_mentions
     )
-    return head_model("IncrementalRanker.v1", encoder, **sizes, kinds=[], options=asdict(options))
+    return head_model(encoder, IncrementalRanker, **sizes, options=options)
 
 
 @registry.architectures("spacy_anaphora.BinarySplitScorer.v1")
@@ -93,13 +93,13 @@ def build_split_scorer(
     min_antecedents: int,
     max_antecedents: int,
     discourse_new: bool,
-) -> Model[Call, Any]:
+) -> Model:
     sizes = _sizes(hidden=hidden, layers=layers, feature_size=feature_size)
     options = SplitOptions(
         *(alpha, beta, extra_positives, every_antecedent, negative_share, gold_anaphors),
         *(threshold, min_antecedents, max_antecedents, discourse_new),
     )
-    return head_model("BinarySplitScorer.v1", encoder, **sizes, options=asdict(options))
+    return head_model(encoder, BinarySplitScorer, **sizes, options=options)
 
 
 def _sizes(**sizes: int) -> dict[str, int]:

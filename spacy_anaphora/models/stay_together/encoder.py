@@ -7,7 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ...encoder.pretrained import checksum, load_pretrained
+from ...encoder.base import Encoder
+from ...encoder.pretrained import Pretrained
 from ...text.words import Text
 from .characters import CharacterCNN
 from .frozen_layers import FrozenLayers
@@ -20,41 +21,53 @@ _MAX_KEPT_WORDS = 1_000_000
 _SCALE = 0.5
 
 
-class BiLSTMEncoder(nn.Module):
+class BiLSTMEncoder(Encoder):
     """Text -> [words, width]: a BiLSTM over contextual, static and character embeddings.
 
-    The first time that `settings` names static vectors, they are read, and their shape is added
-    to it. From then on they come with the trained weights.
+    `static_vectors` are read once. Then they come with the trained weights, as a `static_table`.
     """
 
-    def __init__(self, source: str, settings: dict[str, Any]) -> None:
-        super().__init__()
-        self.transformer, self.tokenizer = load_pretrained(source)
-        self.checksum = checksum(self.transformer)
-        reading = (settings[key] for key in ("layers", "window", "context"))
-        self._frozen = FrozenLayers(self.transformer, self.tokenizer, self.checksum, *reading)
+    def __init__(
+        self,
+        pretrained: Pretrained,
+        *,
+        layers: int,
+        window: int,
+        context: int,
+        static_vectors: str | None,
+        character_size: int,
+        filter_widths: list[int],
+        filters: int,
+        embedding_dropout: float,
+        lstm_layers: int,
+        lstm_size: int,
+        lstm_dropout: float,
+        static_table: dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__(pretrained)
+        self._frozen = FrozenLayers(self, layers, window, context)
+        self.transformer = self._frozen.transformer
         self.mix = nn.Parameter(torch.zeros(self._frozen.layers))
         self.scale = nn.Parameter(torch.tensor([_SCALE]))
-        self.characters = CharacterCNN(
-            settings["character_size"], settings["filter_widths"], settings["filters"]
-        )
+        self.characters = CharacterCNN(character_size, filter_widths, filters)
         self.static: StaticVectors | None = None
-        if "static_table" in settings:
-            self.static = StaticVectors(**settings["static_table"])
-        elif settings["static_vectors"]:
-            self.static = StaticVectors.from_pipeline(settings["static_vectors"])
-            settings["static_table"] = self.static.shape
+        if static_table:
+            self.static = StaticVectors(**static_table)
+        elif static_vectors:
+            self.static = StaticVectors.from_pipeline(static_vectors)
         inputs = self._frozen.width + self.characters.width
         inputs += self.static.width if self.static else 0
-        self.embedding_dropout: float = settings["embedding_dropout"]
-        self.lstm = SentenceLSTM(
-            inputs, settings["lstm_size"], settings["lstm_layers"], settings["lstm_dropout"]
-        )
-        self.width: int = 2 * settings["lstm_size"]
+        self.embedding_dropout = embedding_dropout
+        self.lstm = SentenceLSTM(inputs, lstm_size, lstm_layers, lstm_dropout)
+        self.width = 2 * lstm_size
         self.norm = nn.LayerNorm(self.width)
         nn.init.constant_(self.norm.weight, _SCALE)
         self._kept: dict[Text, Tensor] = {}
         self._kept_words = 0
+
+    @property
+    def saved_state(self) -> dict[str, Any]:
+        return {"static_table": self.static.shape} if self.static else {}
 
     def forward(self, text: Text) -> Tensor:
         return self._encode(text, self._frozen(text, training=False))
@@ -68,8 +81,8 @@ class BiLSTMEncoder(nn.Module):
         finally:
             self.lstm.eval()
 
-    def forget_adapted_outputs(self) -> None:
-        """Call after the weights change."""
+    def forget(self) -> None:
+        super().forget()
         self._kept, self._kept_words = {}, 0
 
     @torch.no_grad()

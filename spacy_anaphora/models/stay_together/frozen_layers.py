@@ -3,12 +3,13 @@
 import hashlib
 import os
 from pathlib import Path
-from typing import Any
 
 import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from ...encoder.base import Encoder
+from ...encoder.frozen_products import FrozenProducts
 from ...encoder.packed import run_packed
 from ...encoder.windows import Window, make_windows
 from ...files import atomic_path
@@ -17,8 +18,6 @@ from .ffnn import has_bfloat16
 
 CACHE_VARIABLE = "SPACY_ANAPHORA_ENCODER_CACHE"
 _MAX_KEPT_VALUES = 2**31
-_MAX_WORD_CHARACTERS = 200
-_MAX_WORD_PIECES = 12
 # A few of a transformer's dimensions are so large that dropping one would drown the rest.
 _MAX_DEVIATIONS = 3.0
 
@@ -26,17 +25,10 @@ _MAX_DEVIATIONS = 3.0
 class FrozenLayers:
     """Text -> [words, layers, width] in float16: each word's first and last wordpiece, averaged."""
 
-    def __init__(
-        self,
-        transformer: Any,
-        tokenizer: Any,
-        checksum: str,
-        layers: int,
-        window: int,
-        context: int,
-    ) -> None:
-        self.transformer, self.tokenizer = transformer, tokenizer
-        config = transformer.config
+    def __init__(self, encoder: Encoder, layers: int, window: int, context: int) -> None:
+        self.transformer = encoder.pretrained.load_model()
+        self._split, self._products = encoder.split, FrozenProducts()
+        config, checksum = encoder.pretrained.config, encoder.pretrained.checksum
         self.layers: int = min(layers, config.num_hidden_layers)
         self.width: int = config.hidden_size
         # Two special pieces, and two positions that RoBERTa keeps back.
@@ -89,17 +81,10 @@ class FrozenLayers:
         return output
 
     def _run(self, window: Window, dtype: torch.dtype) -> Tensor:
-        ids = [self.tokenizer.cls_token_id, *window.pieces, self.tokenizer.sep_token_id]
+        ids = self._split.framed(window.pieces)
         states = [
             self.transformer.embeddings(torch.tensor([ids], device=self.transformer.device))[0]
         ]
         for layer in self.transformer.encoder.layer:
-            states.append(run_packed(layer, states[-1], [len(ids)], dtype))
+            states.append(run_packed(layer, states[-1], [len(ids)], dtype, self._products))
         return torch.stack(states[-self.layers :], 1)[1:]
-
-    def _split(self, word: str) -> list[int]:
-        backend = self.tokenizer.backend_tokenizer
-        backend.encode_special_tokens = True
-        backend.no_padding()
-        pieces = backend.encode(word[:_MAX_WORD_CHARACTERS], add_special_tokens=False).ids
-        return pieces[:_MAX_WORD_PIECES] or [self.tokenizer.unk_token_id]

@@ -1,11 +1,43 @@
 """The settings of each head that no tensor depends on, so that further training can change them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from ..calibration import Calibration
+from ..heads import Head
 
 
 def require(holds: bool, name: str, value: object, allowed: str) -> None:
     if not holds:
         raise ValueError(f"{name} must be {allowed}; got {value}.")
+
+
+def names_of(options: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(options))
+
+
+class WithOptions(Head):
+    options: Any
+
+    def adjust(self, settings: Mapping[str, Any], calibration: Calibration) -> None:
+        """The paper has no threshold for candidates or links."""
+        self.options = replace(self.options, **settings)
+        if isinstance(self.options, PrunerOptions):
+            calibration.candidate_threshold = 0.0
+        elif isinstance(self.options, RankerOptions):
+            calibration.link_threshold = 0.0
+        else:
+            calibration.plural_threshold = self.options.threshold
+
+
+def built_on(earlier: Any, needed: type, architecture: str) -> Any:
+    if not isinstance(earlier, needed):
+        raise ValueError(
+            f"{architecture} needs spacy_anaphora.{needed.__name__}.v1 in the stage before it, and "
+            f"has {type(earlier).__name__}. configs/stay_together.cfg has all three heads."
+        )
+    return earlier
 
 
 @dataclass(frozen=True)

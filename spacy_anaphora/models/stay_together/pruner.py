@@ -3,15 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from ...text.words import Bounds, Text, text_order
+from ...text.words import Bounds, Text
+from ..detector.base import Detector, nested_spans
 from ..layers import IMPOSSIBLE, rows
 from .ffnn import UpperLayers, mixed_precision
-from .options import PrunerOptions
+from .options import PrunerOptions, WithOptions, names_of
 
 _CHUNK_SPANS = 512
 _CHUNK_WORDS = 768
@@ -25,8 +25,10 @@ class Spans:
     words: Tensor
 
 
-class RatioPruner(nn.Module):
+class RatioPruner(WithOptions, Detector):
     """A detector whose scores the cluster ranker's loss trains."""
+
+    adjustable = names_of(PrunerOptions)
 
     def __init__(
         self,
@@ -36,10 +38,10 @@ class RatioPruner(nn.Module):
         layers: int,
         feature_size: int,
         max_width: int,
-        options: dict[str, Any],
+        options: PrunerOptions,
     ) -> None:
         super().__init__()
-        self.options = PrunerOptions(**options)
+        self.options = options
         self.max_width = max_width
         self.mention_width = 3 * width + feature_size
         self.attention = nn.Linear(width, 1)
@@ -113,22 +115,10 @@ class RatioPruner(nn.Module):
         if limit is None:
             possible &= logits.sigmoid() >= threshold
         best, order = logits[possible].sort(descending=True, stable=True)
-        starts, widths = possible.nonzero()[order].T.tolist()
-        furthest_end, earliest_start = [0] * (len(text) + 1), [len(text)] * (len(text) + 1)
-        kept: dict[Bounds, float] = {}
+        starts, widths = possible.nonzero()[order].T
+        columns = (column.tolist() for column in (starts, starts + widths + 1, best.sigmoid()))
         wanted = math.ceil(self.options.ratio * len(text))
-        for start, width, probability in zip(starts, widths, best.sigmoid().tolist(), strict=True):
-            end = start + width + 1
-            if any(
-                furthest_end[i] > end or earliest_start[i] < start for i in range(start + 1, end)
-            ):
-                continue
-            furthest_end[start] = max(furthest_end[start], end)
-            earliest_start[end] = min(earliest_start[end], start)
-            kept[start, end] = probability
-            if len(kept) == wanted:
-                break
-        return {bounds: kept[bounds] for bounds in sorted(kept, key=text_order)}
+        return nested_spans(text, zip(*columns, strict=True), wanted)
 
     def loss(
         self, scored: Spans, spans: Sequence[Bounds], negatives: Sequence[Bounds] | None
@@ -137,15 +127,9 @@ class RatioPruner(nn.Module):
         if not self.options.mention_loss:
             return scored.words.new_zeros(())
         logits = self.score_all(scored)
-        targets, known = self._marked(logits, spans), logits > IMPOSSIBLE
+        targets, known = self.marked(logits, spans), logits > IMPOSSIBLE
         if negatives is not None:
-            known &= self._marked(logits, [*spans, *negatives])
+            known &= self.marked(logits, [*spans, *negatives]).bool()
         return self.options.mention_loss * nn.functional.binary_cross_entropy_with_logits(
-            logits[known], targets[known].float(), reduction="sum"
+            logits[known], targets[known], reduction="sum"
         )
-
-    def _marked(self, logits: Tensor, spans: Sequence[Bounds]) -> Tensor:
-        marks = torch.zeros_like(logits, dtype=torch.bool)
-        fitting = [(start, end) for start, end in spans if end - start <= self.max_width]
-        marks[[start for start, _ in fitting], [end - start - 1 for start, end in fitting]] = True
-        return marks

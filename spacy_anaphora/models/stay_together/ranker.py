@@ -7,17 +7,23 @@ import torch
 from torch import Tensor, nn
 
 from ...text.words import Bounds, Text
+from ..calibration import Calibration
+from ..heads import Candidates, Ranker
+from ..ranker.choice import Decision
+from ..ranker.classes import Target
+from .classes import DN, NR
 from .clusters import ClusterAttention, States
 from .ffnn import UpperLayers
-from .options import RankerOptions
+from .options import RankerOptions, WithOptions, built_on, names_of
 from .pair_scorer import Mentions, PairScorer, Projected
 from .pruner import RatioPruner
+from .ranker_decode import rank_clusters
+from .ranker_loss import ranker_loss
 
-# A mention's own classes. Each kind of non-referring expression has a column, from NR on.
-NO, DN, NR = range(3)
 
+class IncrementalRanker(WithOptions, Ranker):
+    adjustable = names_of(RankerOptions)
 
-class IncrementalRanker(nn.Module):
     def __init__(
         self,
         pruner: RatioPruner,
@@ -25,11 +31,11 @@ class IncrementalRanker(nn.Module):
         hidden: int,
         layers: int,
         feature_size: int,
-        kinds: list[str],
-        options: dict[str, Any],
+        options: RankerOptions,
+        kinds: Sequence[str] = (),
     ) -> None:
         super().__init__()
-        self.options = RankerOptions(**options)
+        self.options = options
         # In a tuple, as its weights are the detector's to save.
         self._pruner = (pruner,)
         self.mention_width = width = pruner.mention_width
@@ -38,11 +44,23 @@ class IncrementalRanker(nn.Module):
         self.classes = nn.ModuleList([nn.Linear(hidden, NR)])
         self.attention = ClusterAttention(width, feature_size)
         self.pairs = PairScorer(width, hidden, layers, feature_size, bias=-1.0)
-        self.kinds: list[str] = []
+        self.kinds = []
         self.add_kinds(kinds)
 
-    def add_kinds(self, kinds: list[str]) -> None:
-        """Make room for further kinds of non-referring expression."""
+    @classmethod
+    def inputs(cls, width: int, earlier: Any) -> Any:
+        return built_on(earlier, RatioPruner, "IncrementalRanker")
+
+    def predict(
+        self, batch: Sequence[Candidates], calibration: Calibration, threshold: float, reduced: bool
+    ) -> list[list[Decision]]:
+        return [rank_clusters(self, candidates, threshold) for candidates in batch]
+
+    def loss(self, text: Text, words: Tensor, targets: list[Target], logits: Tensor) -> Tensor:
+        """The `logits` have no gradient, so the ranker computes s_m again."""
+        return ranker_loss(self, text, words, targets)
+
+    def add_kinds(self, kinds: Sequence[str]) -> None:
         for kind in kinds:
             if kind not in self.kinds:
                 self.kinds.append(kind)

@@ -1,19 +1,21 @@
 """Incremental cluster ranking, with prefiltering and the hybrid method for non-referring spans."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 from torch import Tensor
 
-from ...text.words import Bounds, Text
-from ..calibration import Calibration
 from ..features import NAME, mention_facts
+from ..heads import Candidates
 from ..layers import IMPOSSIBLE
-from ..ranker.decode import Decision, Role, rank_clusters
+from ..ranker.choice import Decision, Role
+from .classes import DN, NO, NR
 from .clusters import GrowingClusters
 from .pair_scorer import Mentions, Projected
-from .ranker import DN, NO, NR, IncrementalRanker
+
+if TYPE_CHECKING:
+    from .ranker import IncrementalRanker
 
 
 class Step(NamedTuple):
@@ -27,7 +29,7 @@ class Step(NamedTuple):
 
 @torch.no_grad()
 def rank_in_order(
-    ranker: IncrementalRanker,
+    ranker: "IncrementalRanker",
     mentions: Mentions,
     projected: Projected,
     classes: Tensor,
@@ -63,22 +65,13 @@ def rank_in_order(
         yield step
 
 
-@rank_clusters.register(IncrementalRanker)
 @torch.no_grad()
-def _rank_clusters(  # type: ignore[misc]
-    ranker: IncrementalRanker,
-    text: Text,
-    words: Tensor,
-    spans: Sequence[Bounds],
-    detector_logits: Tensor,
-    roles: Sequence[Role],
-    calibration: Calibration,
-    threshold: float,
+def rank_clusters(
+    ranker: "IncrementalRanker", candidates: Candidates, threshold: float
 ) -> list[Decision]:
-    if not spans:
-        return []
+    text, words, spans = candidates.text, candidates.words, candidates.spans
     mentions, heads = ranker.read(text, words, spans)
-    classes = _allowed(ranker.class_scores(mentions), roles)
+    classes = _allowed(ranker.class_scores(mentions), candidates.roles)
     starts, ends = heads.new_tensor(spans).T
     forms = mention_facts(text, starts, ends, heads).form.tolist()
     steps = list(

@@ -1,27 +1,25 @@
 """loss_s: the marginal log-likelihood of the right choices, which also trains s_m."""
 
+from typing import TYPE_CHECKING
+
 import torch
 from torch import Tensor
 
 from ...text.words import Text
 from ..layers import IMPOSSIBLE, marginal_loss
-from ..ranker.loss import UNKNOWN, Target, ranker_loss
-from ..ranker.module import NO_MENTION, NON_REFERRING
+from ..ranker.classes import NO_MENTION, NON_REFERRING, UNKNOWN, Target
+from .classes import DN, NO, NR
 from .clusters import cluster_states
 from .pair_scorer import BLOCK
-from .ranker import DN, NO, NR, IncrementalRanker
 from .ranker_decode import rank_in_order
 
+if TYPE_CHECKING:
+    from .ranker import IncrementalRanker
 
-@ranker_loss.register(IncrementalRanker)
-def _ranker_loss(  # type: ignore[misc]
-    ranker: IncrementalRanker,
-    text: Text,
-    words: Tensor,
-    targets: list[Target],
-    detector_logits: Tensor,
+
+def ranker_loss(
+    ranker: "IncrementalRanker", text: Text, words: Tensor, targets: list[Target]
 ) -> Tensor:
-    """`detector_logits` have no gradient, so the ranker computes s_m again."""
     loss = words.new_zeros(())
     targets = _in_view(targets, ranker.options.gold_mentions)
     if not targets:
@@ -53,6 +51,7 @@ def _in_view(targets: list[Target], gold_mentions: bool) -> list[Target]:
     if gold_mentions:
         return [target for target in targets if target.own_class not in (NO_MENTION, UNKNOWN)]
     # In a partly annotated document, every span counts as added.
+    targets = [target for target in targets if not target.may_corefer]
     return [target for target in targets if not target.added] or targets
 
 

@@ -3,16 +3,24 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from torch import Tensor, nn
+from torch import Tensor
 
+from .. import heads
+from ..calibration import Calibration
+from ..heads import GoldGroups, GroupFinder
 from ..layers import IMPOSSIBLE
+from ..split.evidence import FoundGroup
 from .clusters import cluster_states
-from .options import SplitOptions
+from .options import SplitOptions, WithOptions, built_on, names_of
 from .pair_scorer import BLOCK, Mentions, PairScorer
 from .ranker import IncrementalRanker
+from .split_decode import find_groups
+from .split_loss import split_loss
 
 
-class BinarySplitScorer(nn.Module):
+class BinarySplitScorer(WithOptions, GroupFinder):
+    adjustable = names_of(SplitOptions)
+
     def __init__(
         self,
         ranker: IncrementalRanker,
@@ -20,11 +28,23 @@ class BinarySplitScorer(nn.Module):
         hidden: int,
         layers: int,
         feature_size: int,
-        options: dict[str, Any],
+        options: SplitOptions,
     ) -> None:
         super().__init__()
-        self.options = SplitOptions(**options)
+        self.options = options
         self.pairs = PairScorer(ranker.mention_width, hidden, layers, feature_size, bias=-5.0)
+
+    @classmethod
+    def inputs(cls, width: int, earlier: Any) -> Any:
+        return built_on(earlier, IncrementalRanker, "BinarySplitScorer")
+
+    def predict(
+        self, ranker: Any, batch: Sequence[heads.Mentions], calibration: Calibration, reduced: bool
+    ) -> list[list[FoundGroup]]:
+        return [find_groups(self, ranker, own, calibration.plural_threshold) for own in batch]
+
+    def loss(self, ranker: Any, mentions: heads.Mentions, gold: GoldGroups, joint: bool) -> Tensor:
+        return split_loss(self, ranker, mentions, gold, joint)
 
     def forward(
         self, mentions: Mentions, entities: list[int], anaphors: Sequence[int], limit: int

@@ -1,39 +1,31 @@
 """The paper's rule: a discourse-new mention takes the 2 to 5 clusters over the threshold."""
 
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import torch
-from torch import Tensor
 
-from ...text.words import Bounds, Text
-from ..calibration import Calibration
-from ..split.decode import Evidence, FoundGroup, find_groups, first_mentions
+from ..heads import Mentions
+from ..split.decode import first_mentions
+from ..split.evidence import Evidence, FoundGroup
 from .ranker import IncrementalRanker
-from .split import BinarySplitScorer
+
+if TYPE_CHECKING:
+    from .split import BinarySplitScorer
 
 
-@find_groups.register(BinarySplitScorer)
 @torch.no_grad()
-def _find_groups(  # type: ignore[misc]
-    scorer: BinarySplitScorer,
-    ranker: IncrementalRanker,
-    text: Text,
-    words: Tensor,
-    spans: Sequence[Bounds],
-    entities: list[int],
-    mention_scores: Sequence[float],
-    calibration: Calibration,
-    anaphors: Sequence[int] | None = None,
+def find_groups(
+    scorer: "BinarySplitScorer", ranker: IncrementalRanker, given: Mentions, threshold: float
 ) -> list[FoundGroup]:
     """A group is as likely as the last of the `min_antecedents` that it must have."""
-    options, threshold = scorer.options, calibration.plural_threshold
+    options, entities, anaphors = scorer.options, given.entities, given.anaphors
     least = options.min_antecedents
     tried = anaphors
     if tried is None:
-        tried = first_mentions(entities) if options.discourse_new else range(len(spans))
+        tried = first_mentions(entities) if options.discourse_new else range(len(entities))
     if not tried:
         return []
-    mentions, _ = ranker.read(text, words, spans)
+    mentions, _ = ranker.read(given.text, given.words, given.spans)
     found = []
     for anaphor, others, scores in scorer(mentions, entities, tried, ranker.options.max_clusters):
         if len(others) < least:

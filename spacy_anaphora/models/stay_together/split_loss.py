@@ -1,30 +1,26 @@
 """loss_p: the marginal log-likelihood of a mention's antecedents, or of the dummy (section 3.3)."""
 
-from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
 
-from ...text.words import Bounds, Text
+from ..heads import GoldGroups, Mentions
 from ..layers import marginal_loss
-from ..split.loss import split_loss
 from .ranker import IncrementalRanker
-from .split import BinarySplitScorer
+
+if TYPE_CHECKING:
+    from .split import BinarySplitScorer
 
 
-@split_loss.register(BinarySplitScorer)
-def _split_loss(  # type: ignore[misc]
-    scorer: BinarySplitScorer,
+def split_loss(
+    scorer: "BinarySplitScorer",
     ranker: IncrementalRanker,
-    text: Text,
-    words: Tensor,
-    spans: Sequence[Bounds],
-    entities: list[int],
-    groups: Mapping[int, frozenset[int]],
-    masked: frozenset[int],
+    given: Mentions,
+    gold: GoldGroups,
     joint: bool,
 ) -> Tensor:
-    options = scorer.options
+    options, words, entities, groups = scorer.options, given.words, given.entities, gold.anaphors
     positives = dict(groups)
     if options.extra_positives:
         by_entity = {entities[anaphor]: members for anaphor, members in groups.items()}
@@ -32,12 +28,12 @@ def _split_loss(  # type: ignore[misc]
         positives = extras | positives
     negatives = []
     if not options.gold_anaphors:
-        drawn = (torch.rand(len(spans)) < options.negative_share).nonzero()[:, 0].tolist()
-        negatives = [i for i in drawn if i not in positives and entities[i] not in masked]
+        drawn = (torch.rand(len(entities)) < options.negative_share).nonzero()[:, 0].tolist()
+        negatives = [i for i in drawn if i not in positives and entities[i] not in gold.unknown]
     if not positives and not negatives:
         return words.new_zeros(())
     with torch.set_grad_enabled(joint):
-        mentions, _ = ranker.read(text, words, spans)
+        mentions, _ = ranker.read(given.text, words, given.spans)
 
     losses = [words.new_zeros(())]
     positive_loss = _every_antecedent_loss if options.every_antecedent else marginal_loss

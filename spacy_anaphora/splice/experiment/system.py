@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from spacy.tokens import Doc
 
-from ...annotation.stamps import CANDIDATES
+from ...annotation.stamps import CANDIDATES, DETECTOR
 from ...metrics import Counts, count_documents, score_counts
 from ...metrics.counts import Name, score_of
-from ...models.network import DETECTOR
-from ...pipeline.analysis import Analysis
 from ...records import Document
+from ...text.reading import read
 from ...text.words import Bounds, text_order
 from ...training.trial import Resolver, Trial
 
@@ -26,22 +26,23 @@ class Run:
     @torch.no_grad()
     def __init__(self, resolver: Resolver, path: Path) -> None:
         self.trial = trial = Trial(resolver, path)
-        pairs = list(zip(trial.keys, trial.analyses, strict=True))
-        self.markables = [_gold_spans(key, analysis, least=2) for key, analysis in pairs]
-        self.mentions = [_gold_spans(key, analysis, least=1) for key, analysis in pairs]
+        pairs = list(zip(trial.keys, trial.docs, strict=True))
+        self.markables = [_gold_spans(key, doc, least=2) for key, doc in pairs]
+        self.mentions = [_gold_spans(key, doc, least=1) for key, doc in pairs]
         self._detector = resolver.network.head(DETECTOR)
-        self._scores = [analysis.detector_scores(resolver.network) for analysis in trial.analyses]
+        self._readings = [read(doc) for doc in trial.docs]
+        texts = [reading.text for reading in self._readings]
+        self._scores = self._detector.predict(texts, trial.vectors, resolver.precision != "fp32")
 
     def detect(self, threshold: float) -> Spans:
         detected = []
-        for analysis, scores in zip(self.trial.analyses, self._scores, strict=True):
-            found = self._detector.decode(analysis.reading.text, scores, threshold)
-            detected.append({(span.start, span.end) for span in map(analysis.reading.span, found)})
+        for reading, scores in zip(self._readings, self._scores, strict=True):
+            found = self._detector.decode(reading.text, scores, threshold)
+            detected.append({(span.start, span.end) for span in map(reading.span, found)})
         return detected
 
     def resolve(self, candidates: Spans, link_threshold: float) -> list[Document]:
-        for analysis, own in zip(self.trial.analyses, candidates, strict=True):
-            doc = analysis.doc
+        for doc, own in zip(self.trial.docs, candidates, strict=True):
             doc.spans[CANDIDATES] = [doc[start:end] for start, end in sorted(own, key=text_order)]
         return self.trial.rank(link_threshold).responses()
 
@@ -62,9 +63,9 @@ def score_spans(found: Spans, gold: Spans) -> dict[str, Any]:
     return score_of(counts)._asdict()
 
 
-def _gold_spans(key: Document, analysis: Analysis, *, least: int) -> set[Bounds]:
+def _gold_spans(key: Document, doc: Doc, *, least: int) -> set[Bounds]:
     """The mentions of the entities that have at least `least`."""
-    tokens = [token.i for token in analysis.doc if not token.is_space]
+    tokens = [token.i for token in doc if not token.is_space]
     return {
         (tokens[mention.start], tokens[mention.end - 1] + 1)
         for entity in key.entities

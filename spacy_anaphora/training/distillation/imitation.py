@@ -8,7 +8,8 @@ import safetensors
 import torch
 from torch import Tensor, nn
 
-from ...models.network import DETECTOR, RANKER, Network
+from ...annotation.stamps import DETECTOR, RANKER
+from ...models.network import Network
 from ...text.words import Text
 
 METRIC = "metric"
@@ -28,7 +29,7 @@ def vectors_key(text: Text) -> str:
 
 def input_layers(network: Network) -> dict[str, nn.Linear]:
     """The heads' layers that read word vectors, one or several side by side."""
-    layers = dict(network.heads.named_modules())
+    layers = dict(network.modules.heads.named_modules())
     if missing := [name for name in _INPUT_LAYERS if name not in layers]:
         raise ValueError(f"Only the default architectures can teach: there is no {missing[0]}.")
     return {f"heads.{name}": layers[name] for name in _INPUT_LAYERS}

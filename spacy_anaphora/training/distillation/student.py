@@ -9,7 +9,10 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from ...models.network import STAGES, Network
+from ...annotation.stamps import STAGES
+from ...encoder.frozen_products import FrozenProducts
+from ...models.modules import load_tensors, trained_tensors
+from ...models.network import Network
 from ...models.storage import save_network
 from ...text.reading import read
 from ...text.words import Text
@@ -19,6 +22,7 @@ from ..trial import Resolver
 from .imitation import Imitation, input_layers, stop_dropout
 
 _ENCODER = {
+    "@architectures": "spacy_anaphora.AdaptedEncoder.v1",
     "name": "sentence-transformers/all-MiniLM-L6-v2",
     "rank": 96,
     "layers": 6,
@@ -38,7 +42,9 @@ def start_student(
         raise ValueError("The number of steps must be above 0.")
     teacher = Resolver(weights, encoder).network
     torch.manual_seed(0)
-    network = Network(_ENCODER, student or str(_ENCODER["name"]))
+    network = Network(teacher.device)
+    network.add_encoder(_ENCODER, student, {})
+    network.encoder.products = FrozenProducts(int8=True)
     nlp = spacy.blank("en")
     corpora = [create_corpus(data / name)(nlp) for name in ("train.spacy", "silver.spacy")]
     texts = [read(example.predicted).text for corpus in corpora for example in corpus]
@@ -53,7 +59,7 @@ def start_student(
 
 def _imitate(network: Network, imitation: Imitation, texts: list[Text], steps: int) -> None:
     stop_dropout(network)
-    adapters = list(network.trained_tensors().values())
+    adapters = list(trained_tensors(network.modules).values())
     optimizer = torch.optim.AdamW(adapters, _LEARNING_RATE, (0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / _WARM_UP_STEPS, 1 - 0.7 * step / steps)
@@ -77,12 +83,14 @@ def _imitate(network: Network, imitation: Imitation, texts: list[Text], steps: i
 def _inherit_heads(student: Network, teacher: Network, projection: Tensor) -> None:
     """The projection is folded into the layers that read the word vectors."""
     for stage in STAGES:
-        student.add_head(stage, teacher.settings[stage])
-    heads = {n: value for n, value in teacher.trained_tensors().items() if n.startswith("heads.")}
+        student.add_head(stage, teacher.blocks[stage], teacher.head(stage).saved_state)
+    heads = {
+        n: value for n, value in trained_tensors(teacher.modules).items() if n.startswith("heads.")
+    }
     for name, layer in input_layers(teacher).items():
         blocks = layer.weight.view(layer.out_features, -1, teacher.encoder.width)
         folded = blocks @ projection.to(blocks).T
         heads[f"{name}.weight"] = folded[..., :-1].flatten(1)
         heads[f"{name}.bias"] = layer.bias + folded[..., -1].sum(1)
-    student.load_trained_tensors(student.trained_tensors() | heads)
+    load_tensors(student.modules, trained_tensors(student.modules) | heads)
     student.calibration = teacher.calibration

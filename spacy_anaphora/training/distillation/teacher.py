@@ -4,17 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
+from spacy.tokens import Doc
 from torch import Tensor
-from tqdm import tqdm
 
 from ...annotation import from_doc
+from ...annotation.stamps import RANKER, SPLIT
 from ...corpus import write_corpus
 from ...encoder.pretrained import write_tensors
-from ...models.network import SPLIT, Network
-from ...pipeline.analysis import Analysis
-from ...pipeline.cluster_ranker import rank_mentions
-from ...pipeline.split_antecedent import resolve_plurals
+from ...models.network import Network
 from ...records import Document
+from ...text.reading import read
 from ..prepare import held_out_sources
 from ..readers import create_corpus
 from ..trial import Resolver
@@ -37,22 +36,24 @@ def teach(
     passages = sample_passages(texts, held_out_sources(plurals), words)
     if not passages:
         raise ValueError(f"{texts}: there is no text in novels/*.txt or web/*.jsonl.")
-    silver = []
-    for number, doc in enumerate(tqdm([*labelled, *passages], unit="doc", mininterval=10)):
-        is_text = isinstance(doc, str)
-        analysis = Analysis(resolver.nlp.make_doc(doc) if is_text else doc, resolver.shared, SPLIT)
-        tensors[vectors_key(analysis.reading.text)] = analysis.vectors.to("cpu", torch.float16)
-        if is_text:
-            silver.append(_label(analysis, resolver.network, f"silver-{number}"))
+    unlabelled = [resolver.nlp.make_doc(passage) for passage in passages]
+    vectors = resolver.encode([*labelled, *unlabelled], "teacher")
+    for doc, own in zip([*labelled, *unlabelled], vectors, strict=True):
+        tensors[vectors_key(read(doc).text)] = own.to("cpu", torch.float16)
+    silver = [
+        _label(resolver, doc, words, f"silver-{number}")
+        for number, (doc, words) in enumerate(
+            zip(unlabelled, vectors[len(labelled) :], strict=True)
+        )
+    ]
     write_corpus(silver, data / "silver.spacy")
     write_tensors(tensors, data / "teacher.safetensors")
 
 
-def _label(analysis: Analysis, network: Network, name: str) -> Document:
-    rank_mentions(analysis, network)
-    resolve_plurals(analysis, network, _LEAST_GROUP_PROBABILITY)
-    document = from_doc(analysis.doc, name)
-    plurals = analysis.doc._.plural_entities
+def _label(resolver: Resolver, doc: Doc, words: Tensor, name: str) -> Document:
+    resolver.run([doc], [words], RANKER, None)
+    resolver.run([doc], [words], SPLIT, _LEAST_GROUP_PROBABILITY)
+    document, plurals = from_doc(doc, name), doc._.plural_entities
     groups = [
         group if min(plural.scores) >= _SURE_MEMBER else replace(group, members=(), kind="unsure")
         for group, plural in zip(document.groups, plurals, strict=True)

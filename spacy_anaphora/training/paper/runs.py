@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...models.network import DETECTOR, RANKER, SPLIT
+from ...annotation.stamps import DETECTOR, RANKER, SPLIT
 from ..train import data_paths, train
 
 _RATE = "training.optimizer.learn_rate"
@@ -17,6 +17,7 @@ _SPLIT_ONLY: dict[str, Any] = {
 # These leave the learning rate at half, and the runs after "shared" go on from there.
 _FIRST_PARTS = ("mentions", "shared")
 _SECOND_PART: dict[str, Any] = {f"{_RATE}.initial_rate": 0.0005, "system.seed": 2}
+_GOLD_MENTIONS: dict[str, Any] = {f"components.{RANKER}.model.gold_mentions": True}
 
 
 class Run(NamedTuple):
@@ -36,10 +37,12 @@ RUNS = {
     "every_antecedent": Run(
         0.6, _SPLIT_ONLY | {f"components.{SPLIT}.model.every_antecedent": True}, "base"
     ),
-    "gold_base": Run(
-        0.1, _BASE_ONLY | _SECOND_PART | {f"components.{RANKER}.model.gold_mentions": True}, "base"
+    "gold_base": Run(0.1, _BASE_ONLY | _SECOND_PART | _GOLD_MENTIONS, "base"),
+    "gold": Run(
+        0.5,
+        _SPLIT_ONLY | _GOLD_MENTIONS | {f"components.{SPLIT}.model.gold_anaphors": True},
+        "gold_base",
     ),
-    "gold": Run(0.5, _SPLIT_ONLY | {f"components.{SPLIT}.model.gold_anaphors": True}, "gold_base"),
     "full": Run(0.2, _BASE_ONLY, "mentions"),
     "no_history": Run(0.2, _BASE_ONLY | {f"components.{RANKER}.model.history": False}, "mentions"),
     "no_oracle": Run(

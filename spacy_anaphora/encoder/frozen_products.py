@@ -1,13 +1,9 @@
-"""Products with frozen weights in int8, forwards and backwards, for processors without bfloat16.
+"""Products with a transformer's frozen weights in training, in the fastest type at hand.
 
-Only the gradient of the inputs passes through them. The adapters' own products stay in float32.
+Only the gradient of the inputs passes through them. The adapters' own products are not rounded.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
@@ -15,33 +11,36 @@ from torch import Tensor, nn
 from .precision import processor_features
 from .reduced_linear import Int8Linear
 
-_LEAST_WIDTH = 384
+_LEAST_INT8_WIDTH = 384
 # oneDNN compiles a kernel for each shape.
 _ROW_STEP = 32
-_is_allowed = ContextVar("is_allowed", default=False)
 
 
-@contextmanager
-def int8_training() -> Iterator[None]:
-    token = _is_allowed.set(True)
-    try:
-        yield
-    finally:
-        _is_allowed.reset(token)
+class FrozenProducts:
+    """Keeps each layer's converted weights. With `int8`, float32 products are made in int8."""
 
+    def __init__(self, *, int8: bool = False) -> None:
+        self._int8 = int8 and "avx2" in processor_features()
+        self._rounded: dict[nn.Module, _Rounded] = {}
+        self._converted: dict[tuple[nn.Module, torch.dtype], tuple[Tensor, Tensor]] = {}
 
-def suits_int8(inputs: Tensor) -> bool:
-    is_plain = inputs.is_cpu and inputs.dtype == torch.float32
-    is_wide = inputs.shape[1] >= _LEAST_WIDTH
-    return _is_allowed.get() and is_plain and is_wide and "avx2" in processor_features()
+    def __reduce__(self) -> tuple[Any, ...]:
+        """oneDNN's layouts cannot be pickled."""
+        return FrozenProducts, ()
 
-
-def frozen_product(module: Any, inputs: Tensor) -> Tensor:
-    """[rows, inputs] -> [rows, outputs], by the `weight` and `bias` of `module`."""
-    if module not in _rounded:
-        _rounded[module] = _Rounded(module.weight.detach(), module.bias.detach())
-    outputs: Tensor = _Product.apply(inputs, _rounded[module])
-    return outputs
+    def __call__(self, module: Any, inputs: Tensor) -> Tensor:
+        """[rows, inputs] -> [rows, outputs], by the `weight` and `bias` of `module`."""
+        is_plain = inputs.is_cpu and inputs.dtype == torch.float32
+        if self._int8 and is_plain and inputs.shape[1] >= _LEAST_INT8_WIDTH:
+            if module not in self._rounded:
+                self._rounded[module] = _Rounded(module.weight.detach(), module.bias.detach())
+            outputs: Tensor = _Product.apply(inputs, self._rounded[module])
+            return outputs
+        # Autocast would convert the weights anew for every product.
+        key = module, inputs.dtype
+        if key not in self._converted:
+            self._converted[key] = module.weight.to(inputs), module.bias.to(inputs)
+        return nn.functional.linear(inputs, *self._converted[key])
 
 
 class _Rounded:
@@ -61,9 +60,6 @@ class _Rounded:
             # The correction for this first sample's mean would drown a smaller gradient.
             self._backward.bias.zero_()
         return _on_padded(self._backward, gradient)
-
-
-_rounded: WeakKeyDictionary[nn.Module, _Rounded] = WeakKeyDictionary()
 
 
 class _Product(torch.autograd.Function):

@@ -1,0 +1,131 @@
+"""The pipes' results as plain values, and their way into and out of `doc.spans`."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..text.words import Bounds
+from .receipt import orphaned_keys, write_receipt
+from .stamps import (
+    CANDIDATES,
+    DETECTOR,
+    MENTIONS,
+    NON_REFERRING,
+    PLURALS,
+    RANKER,
+    SPLIT,
+    STAGES,
+    Writer,
+    check_stamps,
+    cluster_key,
+    cluster_keys,
+    is_given,
+    producer_of,
+    remove_predictions,
+    result_keys,
+)
+
+
+class Scored(NamedTuple):
+    """Tokens `start` to `end` of a Doc."""
+
+    start: int
+    end: int
+    score: float = 1.0
+    label: str = ""
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.start, self.end
+
+
+class Plural(NamedTuple):
+    """A group, by the tokens of its anaphor and of each member's first mention."""
+
+    anaphor: Bounds
+    members: list[Bounds]
+    scores: list[float]
+    kind: str
+
+
+@dataclass(frozen=True)
+class Results:
+    """What some `stages` found in a Doc. None is a group that they did not write."""
+
+    stages: tuple[str, ...] = ()
+    candidates: list[Scored] | None = None
+    # The entities that have two or more mentions, by number.
+    clusters: dict[int, list[Scored]] = field(default_factory=dict)
+    mentions: list[Scored] | None = None
+    non_referring: list[Scored] | None = None
+    plurals: list[Plural] | None = None
+
+    def __or__(self, later: "Results") -> "Results":
+        added = {name: value for name, value in vars(later).items() if value is not None}
+        added |= {"stages": self.stages + later.stages, "clusters": self.clusters | later.clusters}
+        return Results(**vars(self) | added)
+
+
+def scored_spans(group: SpanGroup) -> list[tuple[Span, float]]:
+    """Spans that the user set, or added to, are sure."""
+    scores = group.attrs.get("scores", ())
+    return list(
+        zip(group, scores if len(scores) == len(group) else [1.0] * len(group), strict=True)
+    )
+
+
+def given_keys(doc: Doc) -> set[str]:
+    """The groups that are the user's input."""
+    return {key for key in result_keys(doc) if is_given(doc, key)}.difference(orphaned_keys(doc))
+
+
+def read_results(doc: Doc, stages: Collection[str]) -> Results:
+    """The user's input and what the `stages` wrote, as far as a later stage reads them."""
+    keys = given_keys(doc) | {k for k in result_keys(doc) if producer_of(doc.spans[k]) in stages}
+    check_stamps(doc, keys)
+
+    def read(key: str) -> list[Scored]:
+        return [Scored(span.start, span.end, score) for span, score in scored_spans(doc.spans[key])]
+
+    return Results(
+        candidates=read(CANDIDATES) if CANDIDATES in keys else None,
+        clusters={number: read(key) for number, key in cluster_keys(doc).items() if key in keys},
+        mentions=read(MENTIONS) if MENTIONS in keys else None,
+        non_referring=read(NON_REFERRING) if NON_REFERRING in keys else None,
+    )
+
+
+def write_results(doc: Doc, results: Results, pipe: str) -> None:
+    """In place of the same stages' earlier results, and of all that was made from those."""
+    if not results.stages:
+        return
+    for key in orphaned_keys(doc):
+        del doc.spans[key]
+    remove_predictions(doc, *STAGES[STAGES.index(results.stages[0]) :])
+    # The user's own spans keep their labels and ids.
+    givers = [key for key in (*cluster_keys(doc).values(), MENTIONS) if is_given(doc, key)]
+    given = {(span.start, span.end): span for key in givers for span in doc.spans[key]}
+
+    def span_at(bounds: Bounds, label: str = "") -> Span:
+        return given[bounds] if bounds in given else Span(doc, *bounds, label)
+
+    def write(writer: Writer, key: str, items: list[Scored] | None) -> None:
+        if items is not None:
+            spans = (span_at(item.bounds, item.label) for item in items)
+            writer.write(key, spans, scores=[item.score for item in items])
+
+    write(Writer(doc, DETECTOR, pipe), CANDIDATES, results.candidates)
+    ranker = Writer(doc, RANKER, pipe)
+    for number, cluster in results.clusters.items():
+        write(ranker, cluster_key(number), cluster)
+    write(ranker, MENTIONS, results.mentions)
+    write(ranker, NON_REFERRING, results.non_referring)
+    if results.plurals is not None:
+        groups = [
+            {"members": p.members, "scores": p.scores, "kind": p.kind} for p in results.plurals
+        ]
+        anaphors = (span_at(plural.anaphor) for plural in results.plurals)
+        Writer(doc, SPLIT, pipe).write(PLURALS, anaphors, groups=groups)
+    write_receipt(doc)

@@ -1,0 +1,61 @@
+"""network.json: the registered names and settings that built some weights, and their checksums."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from ..annotation.stamps import STAGES
+from ..files import write_text
+from .calibration import Calibration
+from .migration import from_format_1
+
+FORMAT_VERSION = 2
+DESCRIPTION = "network.json"
+
+
+@dataclass(frozen=True)
+class Description:
+    # By part: "encoder", and each stage that has a head.
+    blocks: dict[str, dict[str, Any]]
+    state: dict[str, dict[str, Any]]
+    # Of the "tensors", the pretrained "encoder" and its "encoder_setup", as far as they are known.
+    checksums: dict[str, str]
+    calibration: Calibration
+    # Whether the config that was saved beside it names what is in use.
+    has_true_config: bool = True
+
+    def write(self, folder: Path) -> None:
+        data = {"format": FORMAT_VERSION, **self.blocks, "state": self.state}
+        data |= {"checksums": self.checksums, "calibration": asdict(self.calibration)}
+        write_text(folder / DESCRIPTION, json.dumps(data, indent=2) + "\n")
+
+
+def read_description(folder: Path) -> Description:
+    path = folder / DESCRIPTION
+    try:
+        data = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path}: not valid JSON ({error})") from None
+    if not isinstance(data, dict) or not isinstance(data.get("format"), int):
+        raise ValueError(f"{path}: not a description of spacy_anaphora weights")
+    if data["format"] > FORMAT_VERSION:
+        raise ValueError(
+            f"{path}: the weights have format {data['format']}, and this version reads "
+            f"up to {FORMAT_VERSION}. Upgrade spacy_anaphora."
+        )
+    try:
+        data = from_format_1(data) if data["format"] == 1 else data
+        fitted: dict[str, Any] = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in data["calibration"].items()
+        }
+        return Description(
+            {"encoder": data["encoder"]}
+            | {stage: data[stage] for stage in STAGES if stage in data},
+            data["state"],
+            data["checksums"],
+            Calibration(**fitted),
+            data.get("has_true_config", True),
+        )
+    except (KeyError, TypeError) as error:
+        raise ValueError(f"{path}: a field is missing or unknown ({error})") from None

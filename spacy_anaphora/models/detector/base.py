@@ -1,0 +1,80 @@
+"""What every mention detector does with its scores."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ...text.words import Bounds, Text, text_order
+from ..heads import Head
+from ..layers import rows
+from ..linear import widened
+
+
+class Detector(Head):
+    """`forward(text, vectors)` gives log odds [words, max_width]; cell (i, w) is words i to i + w.
+
+    Only the detector reads its scores. One that gives others overrides the last three methods.
+    """
+
+    max_width: int
+
+    def predict(self, texts: Sequence[Text], vectors: Sequence[Tensor], reduced: bool) -> list[Any]:
+        """The scores of each text."""
+        return [self(text, words) for text, words in zip(texts, vectors, strict=True)]
+
+    def decode(
+        self, text: Text, scores: Any, threshold: float, limit: int | None = None
+    ) -> dict[Bounds, float]:
+        """Of the `limit` likeliest spans, those that stay in a sentence and do not cross."""
+        probabilities = widened(scores.detach()).sigmoid().float().cpu()
+        starts, widths = (probabilities >= threshold).nonzero(as_tuple=True)
+        found = probabilities[starts, widths]
+        order = found.argsort(descending=True, stable=True)[:limit]
+        columns = (column[order].tolist() for column in (starts, starts + widths + 1, found))
+        return nested_spans(text, zip(*columns, strict=True))
+
+    def logits_of(self, scores: Any, spans: Sequence[Bounds]) -> Tensor:
+        """A span too long to score gets even odds."""
+        starts, ends = torch.tensor(spans, device=scores.device).view(-1, 2).T
+        widths = ends - starts - 1
+        cells = starts * self.max_width + widths.clamp(max=self.max_width - 1)
+        return rows(scores.flatten(), cells) * (widths < self.max_width)
+
+    def loss(
+        self, scores: Any, spans: Sequence[Bounds], negatives: Sequence[Bounds] | None
+    ) -> Tensor:
+        """Without a list of `negatives`, every other span is one."""
+        targets = self.marked(scores, spans)
+        weights = None if negatives is None else self.marked(scores, [*spans, *negatives])
+        return nn.functional.binary_cross_entropy_with_logits(
+            scores, targets, weights, reduction="sum"
+        )
+
+    def marked(self, logits: Tensor, spans: Sequence[Bounds]) -> Tensor:
+        """1 in the cell of each span that has one, and 0 elsewhere."""
+        marks = torch.zeros_like(logits)
+        fitting = [(start, end) for start, end in spans if end - start <= self.max_width]
+        marks[[start for start, _ in fitting], [end - start - 1 for start, end in fitting]] = 1
+        return marks
+
+
+def nested_spans(
+    text: Text, ranked: Iterable[tuple[int, int, float]], wanted: int | None = None
+) -> dict[Bounds, float]:
+    """The first `wanted` spans that stay in a sentence and cross no earlier one, in text order."""
+    furthest_end = [0] * (len(text) + 1)
+    earliest_start = [len(text)] * (len(text) + 1)
+    spans = {}
+    for start, end, probability in ranked:
+        if end > len(text) or text.sentences[start] != text.sentences[end - 1]:
+            continue
+        if any(furthest_end[i] > end or earliest_start[i] < start for i in range(start + 1, end)):
+            continue
+        furthest_end[start] = max(furthest_end[start], end)
+        earliest_start[end] = min(earliest_start[end], start)
+        spans[start, end] = probability
+        if len(spans) == wanted:
+            break
+    return {bounds: spans[bounds] for bounds in sorted(spans, key=text_order)}

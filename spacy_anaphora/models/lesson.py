@@ -1,0 +1,139 @@
+"""The loss of each stage on one document: which spans it sees, and what is right for them."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..annotation.stamps import DETECTOR, RANKER, SPLIT
+from ..text.words import Bounds, Text, text_order
+from .gold import Gold, is_variant, with_detected_boundaries
+from .heads import Candidates, GoldGroups, Mentions
+from .network import Network
+from .ranker.choice import Role
+from .ranker.classes import NO_MENTION, NON_REFERRING, UNKNOWN, Target
+
+_CANDIDATE_THRESHOLD = 0.1
+_CANDIDATES_PER_WORD = 0.42
+
+
+class Lesson:
+    """With `joint`, the split loss reaches the parts that the ranker uses."""
+
+    def __init__(
+        self, network: Network, text: Text, words: Tensor, gold: Gold, joint: bool
+    ) -> None:
+        self._network, self._text, self._words, self._joint = network, text, words, joint
+        self._gold = (
+            gold if gold.scheme.boundaries else with_detected_boundaries(gold, text, self._detected)
+        )
+
+    def loss(self, stage: str) -> Tensor:
+        return {DETECTOR: self._detection, RANKER: self._ranking, SPLIT: self._splitting}[stage]()
+
+    def _detection(self) -> Tensor:
+        gold, detector = self._gold, self._network.head(DETECTOR)
+        # Partial annotation is trusted only on these short spans.
+        spans = [*(gold.mentions if gold.complete else gold.groups), *gold.non_referring]
+        if not gold.scheme.boundaries or not (spans or gold.complete):
+            return self._words.new_zeros(())
+        negatives = None if gold.complete else self._cut_short()
+        return detector.loss(detector(self._text, self._words), spans, negatives)
+
+    def _cut_short(self) -> list[Bounds]:
+        """The beginnings of anaphors, such as "the two" of "the two men", are no mentions."""
+        return [
+            (start, end)
+            for start, whole in self._gold.groups
+            for end in range(start + 1, whole)
+            if (start, end) not in self._gold.mentions
+            and is_variant(self._text, (start, end), (start, whole))
+        ]
+
+    def _ranking(self) -> Tensor:
+        gold, ranker = self._gold, self._network.head(RANKER)
+        ranker.add_kinds(list(gold.non_referring.values()))
+        spans, logits = self._candidates
+        if not spans:
+            return self._words.new_zeros(())
+        targets = []
+        for bounds in spans:
+            if bounds in gold.non_referring:
+                target = Target(
+                    *bounds, NON_REFERRING + ranker.kinds.index(gold.non_referring[bounds])
+                )
+            elif bounds in gold.mentions:
+                target = gold.mentions[bounds]
+            elif gold.complete:
+                target = Target(*bounds, NO_MENTION)
+            else:
+                target = Target(*bounds, UNKNOWN, may_corefer=not gold.scheme.whole_chains)
+            targets.append(replace(target, added=bounds not in self._detected or not gold.complete))
+        return ranker.loss(self._text, self._words, targets, logits)
+
+    def _splitting(self) -> Tensor:
+        gold, network = self._gold, self._network
+        entities = {bounds: target.entity for bounds, target in gold.mentions.items()}
+        if not entities or not (gold.members or gold.scheme.groups):
+            return self._words.new_zeros(())
+        unlisted = {} if gold.complete else self._unlisted_entities()
+        entities |= unlisted
+        spans = sorted(entities, key=text_order)
+        mentions = Mentions(self._text, self._words, spans, [entities[bounds] for bounds in spans])
+        anaphors = {
+            i: gold.groups[bounds] for i, bounds in enumerate(spans) if bounds in gold.groups
+        }
+        groups = GoldGroups(anaphors, gold.members, gold.unsure.union(unlisted.values()))
+        return network.head(SPLIT).loss(network.head(RANKER), mentions, groups, self._joint)
+
+    @torch.no_grad()
+    def _unlisted_entities(self) -> dict[Bounds, int]:
+        """The model's own entities where partial annotation is silent: they are no members."""
+        (spans, logits), listed = self._candidates, self._gold.mentions
+        roles = [Role.REFERRING if bounds in listed else Role.FREE for bounds in spans]
+        batch = [Candidates(self._text, self._words, spans, logits, roles)]
+        (decisions,) = self._network.head(RANKER).predict(
+            batch, self._network.calibration, 0.5, False
+        )
+        offset = 1 + max(target.entity for target in listed.values())
+        return {
+            decision.bounds: offset + decision.cluster
+            for decision in decisions
+            if decision.cluster is not None and decision.bounds not in listed
+        }
+
+    @cached_property
+    def _scores(self) -> Any:
+        with torch.no_grad():
+            return self._network.head(DETECTOR)(self._text, self._words)
+
+    @cached_property
+    def _detected(self) -> dict[Bounds, float]:
+        limit = int(_CANDIDATES_PER_WORD * len(self._text)) + 4
+        with torch.no_grad():
+            return self._network.head(DETECTOR).decode(
+                self._text, self._scores, _CANDIDATE_THRESHOLD, limit
+            )
+
+    @cached_property
+    def _candidates(self) -> tuple[list[Bounds], Tensor]:
+        """The detected and the gold spans, and their logits."""
+        listed, detected = {*self._gold.mentions, *self._gold.non_referring}, set(self._detected)
+        if not self._gold.complete:
+            ends: dict[int, list[int]] = {}
+            for start, end in listed:
+                ends.setdefault(start, []).append(end)
+            detected = {
+                span
+                for span in detected
+                if not any(
+                    is_variant(self._text, span, (span[0], end)) for end in ends.get(span[0], ())
+                )
+            }
+        spans = sorted(detected | listed, key=text_order)
+        with torch.no_grad():
+            return spans, self._network.head(DETECTOR).logits_of(
+                self._scores, spans
+            ) if spans else torch.zeros(0)

@@ -1,0 +1,30 @@
+"""One Doc as a stage gets it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from torch import Tensor
+
+from ..annotation.results import Results, Scored
+from ..text.reading import Reading
+from ..text.words import Bounds
+
+
+@dataclass(frozen=True)
+class Passage:
+    reading: Reading
+    # [words, width]
+    words: Tensor
+    # The detector's own scores, if it or the ranker is to run.
+    scores: Any
+    # The user's input, and the results of the earlier stages.
+    known: Results
+
+    def scored(self, words: Bounds, probability: float, label: str = "") -> Scored:
+        """From words to tokens."""
+        span = self.reading.span(words)
+        return Scored(span.start, span.end, round(probability, 3), label)
+
+    def words_of(self, span: Scored) -> Bounds | None:
+        """From tokens to words, if the span has any."""
+        return self.reading.bounds(self.reading.doc[span.start : span.end])

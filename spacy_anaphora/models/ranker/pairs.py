@@ -1,0 +1,46 @@
+"""The ranker's scores of pairs of mentions.
+
+Shapes: N mentions in view, B of them being decided, K candidates each.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from torch import Tensor
+
+from ..features import MentionFacts
+from ..layers import rows
+
+
+@dataclass
+class Pairs:
+    """All that does not depend on earlier decisions. Indices count the mentions in view."""
+
+    anaphors: Tensor  # [B]
+    antecedents: Tensor  # [B, K]
+    possible: Tensor  # [B, K]
+    # [B, K]: those to score as clusters. Any other that is possible keeps its score as a pair.
+    contending: Tensor
+    coarse: Tensor  # [B, N]
+    scores: Tensor  # [B, K]
+    hidden: Tensor  # [scored pairs, state]
+    hidden_rows: Tensor  # [B, K]
+    facts: MentionFacts  # [N]
+    states: Tensor  # [N, state]
+    salience: Tensor  # [N]
+    # Whether products may be in bfloat16.
+    reduced: bool
+
+    def of_rows(self, index: Tensor) -> "Pairs":
+        """For some of the mentions being decided."""
+        names = (
+            "anaphors",
+            "antecedents",
+            "possible",
+            "contending",
+            "coarse",
+            "scores",
+            "hidden_rows",
+        )
+        cut: dict[str, Any] = {name: rows(getattr(self, name), index) for name in names}
+        return replace(self, **cut)

@@ -1,0 +1,84 @@
+"""The way of a batch through the encoder and the stages. It returns values, and changes no Doc."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import torch
+from spacy.tokens import Doc
+from torch import Tensor
+
+from ..annotation.results import Results, given_keys, read_results
+from ..annotation.stamps import CANDIDATES, DETECTOR, PLURALS, RANKER, SPLIT, STAGES
+from ..text.reading import Reading, read
+from .detector.stage import detect_mentions
+from .passage import Passage
+from .ranker.stage import rank_mentions
+from .split.stage import resolve_plurals
+
+if TYPE_CHECKING:
+    from .network import Network
+
+_STAGES = {DETECTOR: detect_mentions, RANKER: rank_mentions, SPLIT: resolve_plurals}
+# The group that makes a stage needless if the user gives it.
+_OUTPUTS = {DETECTOR: CANDIDATES, SPLIT: PLURALS}
+
+
+@dataclass(frozen=True)
+class Request:
+    """A Doc, the stages to run on it, and what they are to take as known."""
+
+    reading: Reading
+    stages: tuple[str, ...]
+    known: Results
+    # Whether a later pipe will ask for the same word vectors.
+    is_followed: bool = False
+
+
+def make_request(doc: Doc, first: str, last: str, *, is_followed: bool = False) -> Request:
+    """For the stages from `first` to `last`, on the Doc's results of the stages before them."""
+    reading, given, start = read(doc), given_keys(doc), STAGES.index(first)
+    stages = tuple(
+        s for s in STAGES[start : STAGES.index(last) + 1] if _OUTPUTS.get(s) not in given
+    )
+    return Request(reading, stages, read_results(doc, STAGES[:start]), is_followed)
+
+
+@torch.no_grad()
+def resolve(
+    network: "Network",
+    requests: Sequence[Request],
+    vectors: Sequence[Tensor],
+    thresholds: Mapping[str, float | None],
+    reduced: bool,
+) -> list[Results]:
+    """`vectors` are the encoder's. A stage without a threshold has that of the weights."""
+    scores = _detector_scores(network, requests, vectors, reduced)
+    passages = [
+        Passage(request.reading, words, scores.get(i), request.known)
+        for i, (request, words) in enumerate(zip(requests, vectors, strict=True))
+    ]
+    found = [Results() for _ in requests]
+    for stage, run in _STAGES.items():
+        if chosen := [i for i, request in enumerate(requests) if stage in request.stages]:
+            batch = [replace(passages[i], known=passages[i].known | found[i]) for i in chosen]
+            for i, new in zip(
+                chosen, run(network, batch, thresholds.get(stage), reduced), strict=True
+            ):
+                found[i] |= new
+    return found
+
+
+def _detector_scores(
+    network: "Network", requests: Sequence[Request], vectors: Sequence[Tensor], reduced: bool
+) -> dict[int, Any]:
+    """The ranker needs them too, and more exactly than `doc.spans` holds them."""
+    chosen = [
+        i
+        for i, request in enumerate(requests)
+        if request.reading.tokens and {DETECTOR, RANKER}.intersection(request.stages)
+    ]
+    if not chosen:
+        return {}
+    inputs = [requests[i].reading.text for i in chosen], [vectors[i] for i in chosen], reduced
+    return dict(zip(chosen, network.layer(DETECTOR).predict(inputs), strict=True))
