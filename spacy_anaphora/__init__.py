@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from .dialogue import doc_from_transcript, doc_from_turns
     from .output.html import render
     from .output.rewrite import Edit, resolve_edits, resolve_text
+    from .text.markup.doc import doc_from_markup
 
 __all__ = [
     "Edit",
     "Entity",
     "PluralEntity",
+    "doc_from_markup",
     "doc_from_transcript",
     "doc_from_turns",
     "from_doc",
@@ -32,6 +34,7 @@ _MODULES = {
     **dict.fromkeys(("Entity", "PluralEntity", "from_doc", "to_doc"), "annotation"),
     **dict.fromkeys(("doc_from_transcript", "doc_from_turns"), "dialogue"),
     **dict.fromkeys(("Edit", "resolve_edits", "resolve_text"), "output.rewrite"),
+    "doc_from_markup": "text.markup.doc",
     "render": "output.html",
     "resolve_files": "batch.shards.api",
 }

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from spacy.tokens import Span
 
-from .main_mention import main_mention
+from ..text.grammar.naming import Naming
+from .naming import name_entity
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,9 +18,28 @@ class Entity:
     scores: list[float]
 
     @cached_property
+    def _naming(self) -> Naming:
+        return name_entity(self.mentions)
+
+    @property
     def main(self) -> Span:
-        """The most informative mention."""
-        return main_mention(self.mentions)
+        """The most informative mention: the one that `name` comes from."""
+        return self.mentions[self._naming.main]
+
+    @property
+    def name(self) -> str | None:
+        """The proper name, else the speaker's label, else a short description, else None."""
+        return self._naming.name
+
+    @property
+    def aliases(self) -> list[str]:
+        """The distinct proper names, commonest first."""
+        return list(self._naming.aliases)
+
+    @property
+    def speaker(self) -> str | None:
+        """The entity's label in `doc.spans["speakers"]`, if it is a speaker."""
+        return self._naming.speaker
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Entity):

@@ -5,9 +5,10 @@ from itertools import accumulate
 
 from ..records import Document, Mention
 from ..text.english import word_set
+from ..text.words import Bounds
 from .error_analysis import Mistake
 from .mentions import find_head
-from .syntax import Bounds, Syntax
+from .syntax import Syntax
 
 CAUSES = ("nested", "attachment", "verbal", "punctuation", "relative_clause", "generic")
 

@@ -4,19 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..records import Mention, Word
+from ..text import english
 
-_PRONOUNS = frozenset(
-    """i me my mine myself we us our ours ourselves 's ’s you your yours yourself yourselves
-    he him his himself she her hers herself it its itself they them their theirs themselves
-    themself 'em ’em thou thee thy thine thyself ye""".split()  # noqa: SIM905
-)
-_DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
+# The "'s" of "let's" is one.
+_PRONOUNS = english.PERSONAL_PRONOUNS | {"'s"}
 # In an English noun phrase, what starts with one of these follows the head.
-_AFTER_HEAD = frozenset(
+_AFTER_HEAD = english.word_set(
     """, ( [ : ; – — -- and or of in on at for from with without to by about between near under
-    over behind who whom whose which that where when""".split()  # noqa: SIM905
+    over behind who whom whose which that where when"""
 )
-_POSSESSIVES = frozenset({"'s", "’s"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +59,7 @@ def is_pronoun(mention: Mention, words: Sequence[Word]) -> bool:
         return False
     word = words[mention.start]
     # Without the tag, "US" and "IT" would pass.
-    return word.form.lower() in _PRONOUNS and word.upos not in ("PROPN", "NOUN")
+    return english.fold(word.form) in _PRONOUNS and word.upos not in ("PROPN", "NOUN")
 
 
 def mention_type(mention: Mention, words: Sequence[Word]) -> str:
@@ -72,7 +68,7 @@ def mention_type(mention: Mention, words: Sequence[Word]) -> str:
     if mention.start == mention.end or is_pronoun(mention, words):
         return "pronoun"
     head = words[find_head(mention, words)]
-    if mention.end - mention.start == 1 and head.form.lower() in _DEMONSTRATIVES:
+    if mention.end - mention.start == 1 and head.form.lower() in english.DEMONSTRATIVES:
         return "demonstrative"
     if head.upos:
         return {"PROPN": "name", "NOUN": "nominal"}.get(head.upos, "other")
@@ -94,9 +90,9 @@ def _depth(index: int, words: Sequence[Word]) -> int:
 def _guess_head(indices: Sequence[int], words: Sequence[Word]) -> int:
     head = None
     for index in indices:
-        form = words[index].form.lower()
+        form = english.fold(words[index].form)
         if head is not None and form in _AFTER_HEAD and words[index - 1].form != "-":
             break
-        if form not in _POSSESSIVES and any(character.isalnum() for character in form):
+        if form != "'s" and any(character.isalnum() for character in form):
             head = index
     return indices[0] if head is None else head

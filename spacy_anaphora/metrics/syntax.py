@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from ..records import Word
 from ..text.english import word_set
-
-Bounds = tuple[int, int]
+from ..text.words import Bounds
 
 # The relations of Universal Dependencies, and those of spaCy's English pipelines.
 _RELATIVE = word_set("acl:relcl advcl:relcl relcl")

@@ -12,25 +12,25 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..text import english
 from ..text.words import Text
 from .layers import bucket, rows
 
 _PRONOUNS = [
-    "i me my mine myself",
-    "we us our ours ourselves 's",
-    "you your yours yourself yourselves thou thee thy",
-    "he him his himself",
-    "she her hers herself",
-    "it its itself",
-    "they them their theirs themselves 'em",
-    "this that these those",
+    english.I_FORMS,
+    english.WE_FORMS | {"'s"},
+    english.YOU_FORMS | {"thou", "thee", "thy"},
+    english.HE_FORMS,
+    english.SHE_FORMS,
+    english.IT_FORMS,
+    english.THEY_FORMS | {"'em"},
+    english.DEMONSTRATIVES,
 ]
-_PRONOUN_FORMS = {word: form for form, words in enumerate(_PRONOUNS) for word in words.split()}
+_PRONOUN_FORMS = {word: form for form, words in enumerate(_PRONOUNS) for word in words}
 SPEAKER, SPEAKER_GROUP, HEARER, MASCULINE, FEMININE, NEUTER, PLURAL, DEMONSTRATIVE = range(8)
 NAME, DEFINITE, INDEFINITE, BARE, FORMS = range(8, 13)
 
-_DEFINITE = frozenset({"the", "this", "that", "these", "those"})
-_DEFINITE |= {"my", "your", "his", "her", "its", "our", "their"}
+_DEFINITE = {"the"} | english.DEMONSTRATIVES | (english.POSSESSIVE_DETERMINERS - {"thy"})
 _INDEFINITE = frozenset({"a", "an", "some", "any", "another", "no", "every"})
 _UNINFORMATIVE = _DEFINITE | _INDEFINITE | {"'s", "'", '"', ",", ".", "-", "of", "and", "in", "to"}
 _CONTENT_WORDS = 6

@@ -1,1 +1,4 @@
-"""A Doc as the models and the rewriter both read it."""
+"""A Doc as the models and the rewriter both read it.
+
+This file, `english` and `words` import no spaCy, as the metrics use them.
+"""

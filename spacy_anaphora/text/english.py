@@ -13,16 +13,33 @@ def fold(word: str) -> str:
     return word.lower().replace("’", "'").strip("_*") or word
 
 
-FIRST_PERSON_PRONOUNS = word_set("i me my mine myself we us our ours ourselves")
-SECOND_PERSON_PRONOUNS = word_set(
-    "you your yours yourself yourselves thou thee thy thine thyself ye y'all"
-)
-THIRD_PERSON_PRONOUNS = word_set(
-    """he him his himself she her hers herself it its itself
-    they them their theirs themselves themself 'em em"""
-)
+I_FORMS = word_set("i me my mine myself")
+WE_FORMS = word_set("we us our ours ourselves")
+YOU_FORMS = word_set("you your yours yourself yourselves")
+HE_FORMS = word_set("he him his himself")
+SHE_FORMS = word_set("she her hers herself")
+IT_FORMS = word_set("it its itself")
+THEY_FORMS = word_set("they them their theirs themselves")
+# The subject form of each.
+FAMILY_OF = {
+    form: subject
+    for subject, forms in {
+        "i": I_FORMS,
+        "we": WE_FORMS,
+        "you": YOU_FORMS,
+        "he": HE_FORMS,
+        "she": SHE_FORMS,
+        "it": IT_FORMS,
+        "they": THEY_FORMS,
+    }.items()
+    for form in forms
+}
+FIRST_PERSON_PRONOUNS = I_FORMS | WE_FORMS
+SECOND_PERSON_PRONOUNS = YOU_FORMS | word_set("thou thee thy thine thyself ye y'all")
+THIRD_PERSON_PRONOUNS = HE_FORMS | SHE_FORMS | IT_FORMS | THEY_FORMS | word_set("themself 'em em")
 PERSONAL_PRONOUNS = FIRST_PERSON_PRONOUNS | SECOND_PERSON_PRONOUNS | THIRD_PERSON_PRONOUNS
-SUBJECT_PRONOUNS = word_set("i you he she it we they")
+SUBJECT_PRONOUNS = frozenset(FAMILY_OF.values())
+REFLEXIVES = frozenset(form for form in PERSONAL_PRONOUNS if form.endswith(("self", "selves")))
 POSSESSIVE_DETERMINERS = word_set("my your his her its our their thy")
 DEMONSTRATIVES = word_set("this that these those")
 RELATIVE_WORDS = word_set(
@@ -71,11 +88,25 @@ FINITE_BE = word_set("am is are was were 'm 're")
 MODALS = word_set("can could may might must shall should will would ought cannot ca wo sha 'll 'd")
 AUXILIARIES = FINITE_BE | MODALS | word_set("has have had 've do does did ai")
 
-TITLES = word_set(
-    """mr mr. mrs mrs. ms ms. miss dr dr. prof prof. professor sir dame lady lord madame madam
-    mme. monsieur mademoiselle master captain capt. colonel col. general gen. major sergeant
-    lieutenant lt. admiral president senator sen. governor gov. judge justice king queen prince
-    princess pope saint st. rev. reverend aunt uncle doctor inspector"""
+MASCULINE_TITLES = word_set("mr mr. sir lord monsieur master king prince uncle")
+FEMININE_TITLES = word_set(
+    "mrs mrs. ms ms. miss dame lady madame madam mme mme. mademoiselle queen princess aunt"
+)
+TITLES = (
+    MASCULINE_TITLES
+    | FEMININE_TITLES
+    | word_set(
+        """dr dr. prof prof. professor captain capt capt. colonel col col. general gen gen. major
+        sergeant lieutenant lt lt. admiral president senator sen sen. governor gov gov. judge
+        justice mayor pope saint st st. rev rev. reverend doctor inspector"""
+    )
+)
+# These tell a person from a relative of the same name.
+GENERATIONS = word_set("jr sr junior senior ii iii iv vi vii viii ix xi xii xiii xiv xv xvi")
+KIN = word_set(
+    """aunt brother child cousin daughter father granddaughter grandfather grandmother grandson
+    husband mother nephew niece sister son stepdaughter stepfather stepmother stepson uncle widow
+    wife"""
 )
 # Lower-case words that may stand inside a name.
 NAME_PARTICLES = word_set("of the and & de del della di da du la le van von der den bin al el upon")

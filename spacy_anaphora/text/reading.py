@@ -1,86 +1,122 @@
-"""A Doc as the models read it, and the way back to its tokens."""
+"""A Doc as the models and the rewriter read it, and the way back to its tokens."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
-from spacy.attrs import ORTH, SENT_START, SPACY
+from spacy.attrs import SENT_START
 from spacy.tokens import Doc, Span
 
+from .quotations import find_quotations
 from .sentences import sentence_starts
-from .typography import plain, spacing_and_quotations
+from .splitting import Piece, split_words
+from .surface import LINE_END, MARKUP, UNREAD, Surface
+from .typography import spacing
 from .words import Bounds, Text
 
 # The span group in which the user says who speaks each turn.
 SPEAKERS = "speakers"
 MAX_TOKENS = 300_000
 _MAX_LABEL_TOKENS = 8
+_STOPS = frozenset(".,;:!?")
+# One line end is only a wrap.
+_PARAGRAPH_BREAK = re.compile(rf"(?>{LINE_END})[^\S\r\n]*[\r\n]|\u2029")
+# A span's id, where it leaves out so many words of its first token and of its last.
+_PART = re.compile(r"part:(\d+):(\d+)")
 
 
 @dataclass(frozen=True)
 class Reading:
+    """Whitespace, markup, footnote marks and speakers' labels are no words.
+
+    A merged token holds several words, and a word that a line end broke has several tokens.
+    """
+
     doc: Doc
     text: Text
-    # The token of each word. Whitespace and speakers' labels are no words.
+    # The first token of each word.
     tokens: list[int]
+    surface: Surface
+    pieces: list[Piece]
 
     def span(self, bounds: Bounds, label: str = "") -> Span:
-        return Span(self.doc, self.tokens[bounds[0]], self.tokens[bounds[1] - 1] + 1, label=label)
+        """The tokens that hold the words. `bounds` gives the same words back."""
+        start, end = self.tokens[bounds[0]], self.pieces[bounds[1] - 1].last + 1
+        span = Span(self.doc, start, end, label=label)
+        if self.bounds(span) != bounds:
+            first, last = self._words_of(span)
+            span.id = self.doc.vocab.strings.add(f"part:{bounds[0] - first}:{last - bounds[1]}")
+        return span
 
     def bounds(self, span: Span) -> Bounds | None:
         """The words of a span, if it has any."""
-        start, end = bisect_left(self.tokens, span.start), bisect_left(self.tokens, span.end)
+        start, end = self._words_of(span)
+        if span.id and span.id in self.doc.vocab.strings and (part := _PART.fullmatch(span.id_)):
+            return start + int(part[1]), end - int(part[2])
+        # The token "Vask.[12" is a mention of Vask.
+        while end - start > 1 and self._is_glued_mark(end - 1):
+            end -= 1
         return (start, end) if start < end else None
+
+    def _words_of(self, span: Span) -> Bounds:
+        first = bisect_left(self.tokens, span.start)
+        first -= first > 0 and self.pieces[first - 1].last >= span.start
+        return first, bisect_left(self.tokens, span.end)
+
+    def _is_glued_mark(self, i: int) -> bool:
+        return self.tokens[i] == self.tokens[i - 1] and self.text.words[i] in _STOPS
 
 
 def read(doc: Doc) -> Reading:
-    if len(doc) > MAX_TOKENS:
+    """Read a Doc for the models, which have a limit on its length."""
+    size = len(doc) - sum(len(span) - 1 for span in doc.spans.get(MARKUP, ()))
+    if size > MAX_TOKENS:
         raise ValueError(
-            f"The Doc has {len(doc):,} tokens, and the limit is {MAX_TOKENS:,}. "
+            f"The Doc has {size:,} tokens, and the limit is {MAX_TOKENS:,}. "
             "Split the text, for example into volumes or chapters."
         )
+    return read_any_length(doc)
+
+
+def read_any_length(doc: Doc) -> Reading:
+    surface = Surface(doc)
+    string = surface.string
     speaker_at, labels = _speakers(doc)
-    tokens: list[int] = []
-    words: list[str] = []
-    speakers: list[str] = []
-    gaps = []
-    breaks, starts, turns = set(), set(), set()
-    turn_starts = {turn.start for turn in doc.spans.get(SPEAKERS, ())}
-    gap = ""
-    # Token objects would cost more than all the rest of this loop.
-    keys, spaces, sentence_marks = doc.to_array([ORTH, SPACY, SENT_START]).T.tolist()
-    written = {key: doc.vocab.strings[key] for key in set(keys)}
-    plain_words = {key: plain(string) for key, string in written.items()}
-    for i, key in enumerate(keys):
-        if sentence_marks[i] == 1:
-            starts.add(len(words))
-        if i in turn_starts:
-            turns.add(len(words))
-        word = "" if i in labels else plain_words[key]
-        if not word:
-            gap += written[key] + " " * spaces[i]
-            continue
-        # One line end is only a wrap.
-        if gap != " " and _is_paragraph_break(gap):
-            breaks.add(len(words))
-        if speakers and speakers[-1] != speaker_at[i]:
-            breaks.add(len(words))
-        tokens.append(i)
-        words.append(word)
-        gaps.append(bool(gap))
-        speakers.append(speaker_at[i])
-        gap = " " * spaces[i]
-    spaced, quotations = spacing_and_quotations(words, gaps, breaks)
-    if not doc.has_annotation("SENT_START"):
-        starts = sentence_starts(words, spaced) | breaks | turns
-    starts.update(i for i in breaks if i and speakers[i] != speakers[i - 1])
+    pieces = split_words(surface, labels)
+    words = [piece.word for piece in pieces]
+    tokens = [piece.first for piece in pieces]
+    offsets = [piece.start for piece in pieces]
+    speakers = [speaker_at[token] for token in tokens]
+    gaps = [bool(string[a.end : b.start].strip(UNREAD)) for a, b in pairwise(pieces)]
+
+    changes = [i for i in range(1, len(words)) if speakers[i] != speakers[i - 1]]
+    paragraphs = {bisect_right(offsets, gap.start()) for gap in _PARAGRAPH_BREAK.finditer(string)}
+    spaced = spacing(words, [False, *gaps], paragraphs.union(changes))
+    if doc.has_annotation("SENT_START"):
+        marks = (doc.to_array(SENT_START) == 1).nonzero()[0].tolist()
+        starts = paragraphs if MARKUP in doc.spans else set()
+    else:
+        marks = [turn.start for turn in doc.spans.get(SPEAKERS, ())]
+        starts = paragraphs | sentence_starts(words, spaced)
+    starts.update(changes, (bisect_left(tokens, token) for token in marks))
     sentences = accumulate(int(i > 0 and i in starts) for i in range(len(words)))
+
+    quotations = _quotations(string, offsets, changes)
     text = Text(tuple(words), tuple(spaced), tuple(sentences), tuple(speakers), tuple(quotations))
-    return Reading(doc, text, tokens)
+    return Reading(doc, text, tokens, surface, pieces)
 
 
-def _is_paragraph_break(gap: str) -> bool:
-    return gap.count("\n") > 1 or gap.count("\r") > 1 or "\u2029" in gap
+def _quotations(string: str, offsets: list[int], speaker_changes: list[int]) -> list[int]:
+    """Each word's quotation. One holds its opening mark and not its closing one."""
+    numbers = [0] * len(offsets)
+    count = 0
+    for left, right in pairwise([0, *(offsets[i] for i in speaker_changes), len(string)]):
+        for start, end in find_quotations(string[left:right]):
+            first, last = bisect_left(offsets, left + start), bisect_left(offsets, left + end)
+            count += 1
+            numbers[first:last] = [count] * (last - first)
+    return numbers
 
 
 def _speakers(doc: Doc) -> tuple[list[str], set[int]]:

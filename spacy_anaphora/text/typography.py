@@ -22,33 +22,23 @@ def plain(word: str) -> str:
     return _SYNONYMS.get(word, word).strip()
 
 
-def spacing_and_quotations(
-    words: Sequence[str], gaps: Sequence[bool], breaks: Collection[int]
-) -> tuple[list[bool], list[int]]:
-    """Whether ordinary typing puts a space before each word, and the quotation that it is in.
+def spacing(words: Sequence[str], gaps: Sequence[bool], breaks: Collection[int]) -> list[bool]:
+    """Whether ordinary typing puts a space before each word.
 
     `gaps[i]` says whether there was a space; it only tells opening marks from closing ones.
-    A quotation that is still open ends before any word in `breaks`.
+    `breaks` are the words that start a paragraph or a turn.
     """
-    spaced, quotations = [], []
+    spaced = []
     join_left = set(filter(_JOINS_LEFT.fullmatch, set(words)))
-    count, opener, joined = 0, "", False
+    is_open = joined = False
     for i, word in enumerate(words):
         if i in breaks:
-            opener, joined = "", False
+            is_open = joined = False
         before, after = gaps[i] or not i, i + 1 == len(words) or gaps[i + 1]
-        opens = closes = False
+        opens = word == "'" and before and not after
         if word == '"':
-            opens = before if before != after else opener != word
-            closes = not opens
-        elif word in ("'", "_"):
-            opens = before and not after
-            closes = not opens
+            opens = is_open = before if before != after else not is_open
+        closes = word in ('"', "'") and not opens
         spaced.append(not (joined or closes or word in join_left))
         joined = opens or word in _JOINS_RIGHT
-        if opens and word != "_" and (not opener or word == opener):
-            count, opener = count + 1, word
-        elif closes and word == opener and (word == '"' or not words[i - 1].isalpha()):
-            opener = ""
-        quotations.append(count if opener else 0)
-    return spaced, quotations
+    return spaced

@@ -1,7 +1,5 @@
 import pytest
 
-from spacy_anaphora.annotation.main_mention import main_mention
-
 
 @pytest.mark.parametrize(
     ("source", "expected"),
@@ -28,9 +26,4 @@ from spacy_anaphora.annotation.main_mention import main_mention
 )
 def test_the_most_informative_mention_is_chosen(marked, source, expected):
     [entity] = marked(source)._.discourse_entities
-    assert main_mention(entity.mentions).text == expected
-
-
-def test_no_mentions_are_refused():
-    with pytest.raises(ValueError, match="at least one mention"):
-        main_mention([])
+    assert entity.main.text == expected

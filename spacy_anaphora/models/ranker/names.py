@@ -3,23 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ...text.english import TITLES, word_set
+from ...text import english
+from ...text.names import Name, is_name_word, proper_words
 from ...text.words import Text
 from .decode import Decision
-
-# Titles first, in lower case: ("mrs", "lee").
-Name = tuple[str, ...]
 
 # The "I" outside quotations. That of a known speaker has the speaker's label after this.
 NARRATOR: Name = ("<I>",)
 
-_FIRST_PERSON = word_set("i me my mine myself")
-_TITLES = frozenset(title.rstrip(".") for title in TITLES)
-_MASCULINE_TITLES = word_set("mr sir lord monsieur master king prince uncle")
-_FEMININE_TITLES = word_set(
-    "mrs ms miss dame lady madame madam mme mademoiselle queen princess aunt"
-)
-_AFTER_A_NAME = word_set(", who himself herself ( —")
+_AFTER_A_NAME = english.word_set(", who himself herself ( —")
 _NAMED_TYPES = ("person", "animal", "place", "organization")
 
 
@@ -31,7 +23,7 @@ class NameReader:
     def name_of(self, mention: Decision) -> Name | None:
         """The run of titles and name words around the head, if the mention is little more."""
         (start, end), words = mention.bounds, self._text.words
-        if end - start == 1 and words[start].lower() in _FIRST_PERSON:
+        if end - start == 1 and words[start].lower() in english.I_FORMS:
             speaker = self._text.speakers[start]
             voice = (*NARRATOR, speaker) if speaker else NARRATOR
             return None if self._text.quotations[start] else voice
@@ -56,14 +48,7 @@ class NameReader:
         return (("the", *name) if is_determined else name) if proper_words(name) else None
 
     def _is_name_word(self, word: str) -> bool:
-        if word.lower().rstrip(".") in _TITLES or word == ".":
-            return not word[0].islower()
-        # "Poor" has a capital only now and then.
-        return word[0].isupper() and self._counts[word] > self._counts[word.lower()]
-
-
-def proper_words(name: Name) -> Name:
-    return tuple(word for word in name if word not in _TITLES)
+        return word == "." or is_name_word(word, self._counts)
 
 
 @dataclass(eq=False)
@@ -77,8 +62,8 @@ class Character:
 
     def gender(self) -> str:
         titles = {name[0] for name in self.names}
-        if titles & _MASCULINE_TITLES or titles & _FEMININE_TITLES:
-            return "he" if titles & _MASCULINE_TITLES else "she"
+        if titles & english.MASCULINE_TITLES or titles & english.FEMININE_TITLES:
+            return "he" if titles & english.MASCULINE_TITLES else "she"
         he, she = self.pronouns["he"], self.pronouns["she"]
         return "he" if he > 2 * she else "she" if she > 2 * he else ""
 

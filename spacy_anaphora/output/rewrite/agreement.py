@@ -1,12 +1,12 @@
 """Making a verb agree when "they", "we", "you" or "I" becomes a singular phrase."""
 
 from ...text import english
-from . import lexicon
-from . import word_classes as classes
+from ...text.grammar import lexicon
+from ...text.grammar import word_classes as classes
+from ...text.grammar.passage import Passage
 from .contractions import CLITICS, expand
 from .fixed_uses import is_tag_question
 from .mentions import Mentions
-from .text import Text
 
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}
 _FLOATING_QUANTIFIERS = english.word_set("all both each")
@@ -14,7 +14,7 @@ _QUESTION_WORDS = english.word_set("who whom what which where when why how")
 _BEFORE_INVERSION = _QUESTION_WORDS | english.COORDINATORS | english.word_set("so neither , ;")
 
 
-def singular_verbs(text: Text, mentions: Mentions, i: int) -> dict[int, str] | None:
+def singular_verbs(text: Passage, mentions: Mentions, i: int) -> dict[int, str] | None:
     """The new form of each word that must change for the subject at word i to be singular.
 
     None means that agreement cannot be made sure.
@@ -45,30 +45,24 @@ def singular_verbs(text: Text, mentions: Mentions, i: int) -> dict[int, str] | N
     return None if verb < i and text[verb].low in CLITICS else {verb: new}
 
 
-def is_echoed(text: Text, i: int) -> bool:
+def is_echoed(text: Passage, i: int) -> bool:
     """Whether a reflexive or a tag question later in the sentence depends on word i's form."""
+    family = english.FAMILY_OF[text[i].low]
     return any(
-        (
-            text[j].low.endswith(("self", "selves"))
-            and text[j].low[:2] == _reflexive_start(text[i].low)
-        )
+        (text[j].low in english.REFLEXIVES and english.FAMILY_OF.get(text[j].low) == family)
         or (text[j].low == text[i].low and is_tag_question(text, j))
         for j in text.rest_of_sentence(i)
     )
 
 
-def _reflexive_start(subject: str) -> str:
-    return {"i": "my", "me": "my", "we": "ou", "us": "ou"}.get(subject, subject[:2])
-
-
-def _is_inverted(text: Text, verb: int) -> bool:
+def _is_inverted(text: Passage, verb: int) -> bool:
     if text[verb].starts_sentence or text[verb - 1].low in _BEFORE_INVERSION:
         return True
     asks = any(text[j].low == "?" for j in text.rest_of_sentence(verb))
     return asks and any(text[j].low in _QUESTION_WORDS for j in range(verb - 3, verb))
 
 
-def _singular_form(text: Text, i: int, verb: str) -> str | None:
+def _singular_form(text: Passage, i: int, verb: str) -> str | None:
     word = text[i]
     if verb in _SINGULAR:
         return _SINGULAR[verb]
@@ -85,7 +79,7 @@ def _singular_form(text: Text, i: int, verb: str) -> str | None:
     return verb + "s"
 
 
-def _has_plural_complement(text: Text, verb: int, form: str | None) -> bool:
+def _has_plural_complement(text: Passage, verb: int, form: str | None) -> bool:
     """As in "they are old friends", which no singular subject suits."""
     if form not in {"are", "were", "become", "became"}:
         return False
@@ -100,7 +94,7 @@ def _has_plural_complement(text: Text, verb: int, form: str | None) -> bool:
     return False
 
 
-def _has_second_verb(text: Text, verb: int) -> bool:
+def _has_second_verb(text: Passage, verb: int) -> bool:
     """Whether another verb may share the subject, as in "they sing and dance"."""
     for j in text.rest_of_sentence(verb):
         if text[j].low in english.COORDINATORS or text[j].low == ",":

@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import replace
 
 from ...text import english
+from ...text.grammar.naming import referent_of
+from ...text.grammar.passage import Passage
+from ...text.grammar.phrases import Phrase, Referent, phrase_from
 from .candidates import Candidate, Candidates
 from .clashes import Usage
 from .coordination import coordinate
 from .mentions import Mention, Mentions
-from .phrases import Phrase, Referent, phrase_from
 from .pronouns import PRONOUNS
-from .text import Text
 
 # How far possessors and members are followed: "Ann and Ann's aunt" takes two steps.
 _MOST_STEPS = 2
@@ -19,7 +20,7 @@ _MOST_MEMBERS = 8
 
 class Antecedents:
     def __init__(
-        self, text: Text, mentions: Mentions, *, min_confidence: float, first_second_person: bool
+        self, text: Passage, mentions: Mentions, *, min_confidence: float, first_second_person: bool
     ) -> None:
         self._text = text
         self._mentions = mentions
@@ -64,14 +65,7 @@ class Antecedents:
     def referent_of(self, entity: int) -> Referent:
         """What most of the entity's pronouns say that it is."""
         if entity not in self._referents:
-            counts = Counter(
-                PRONOUNS[word].referent
-                for mention in self._mentions.of_entity.get(entity, [])
-                if mention.end - mention.start == 1
-                and (word := self._text[mention.start].low) in PRONOUNS
-            )
-            del counts[Referent.UNKNOWN]
-            self._referents[entity] = max(counts, key=counts.__getitem__, default=Referent.UNKNOWN)
+            self._referents[entity] = referent_of(self._text, self._mentions.bounds_of(entity))
         return self._referents[entity]
 
     def _usage_of(self, entity: int) -> Usage:

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ...text import english
-from . import word_classes as classes
+from ...text.grammar import word_classes as classes
+from ...text.grammar.naming import proper_names, usual_name
+from ...text.grammar.passage import Passage
+from ...text.grammar.phrases import Phrase, Referent, phrase_from
+from ...text.grammar.trimming import find_core, is_clause, strip_edges
+from ...text.names import Name, are_related, name_from
 from .clashes import Usage
 from .coordination import conjuncts, couple
 from .mentions import Mention, Mentions
-from .phrases import Phrase, Referent, phrase_from
-from .text import Text
-from .trimming import find_core, is_clause, strip_edges
 
 # A pronoun bound by one of these refers to no particular thing.
 _BINDERS = english.word_set(
@@ -23,8 +25,6 @@ _BINDERS = english.word_set(
 _NEAR_BEHIND = 300
 _NEAR_AHEAD = 30
 _MOST_TRIED = 6
-# A fuller name beats the commonest if the text uses it at least this often, relative to that.
-_FULL_NAME_SHARE = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Candidate:
 class Candidates:
     def __init__(
         self,
-        text: Text,
+        text: Passage,
         mentions: Mentions,
         entity: int,
         referent: Referent,
@@ -50,12 +50,11 @@ class Candidates:
         own = [m for m in mentions.of_entity.get(entity, []) if m.score >= min_confidence]
         found = [c for m in own if (c := _candidate(text, mentions, m, referent)) is not None]
         found = [c for c in found if c.phrase is None or usage.suits(c.phrase, referent)]
-        # Capitals in a heading make no name of what the text elsewhere spells without them.
-        plain = {c.phrase.text for c in found if c.phrase and not c.phrase.is_name}
-        names = [
-            c for c in found if c.phrase and c.phrase.is_name and c.phrase.text.lower() not in plain
-        ]
-        self.name = _best_name(text, names)
+        with_phrase = {c.phrase: c for c in found if c.phrase}
+        phrases = proper_names(text, list(with_phrase), referent)
+        names = [with_phrase[phrase] for phrase in phrases]
+        usual = usual_name(text, phrases)
+        self.name = with_phrase[usual] if usual else None
         self._first_name = names[0].mention if names else None
         narrated = [name for name in names if not text[name.mention.start].quotation]
         self._personal_names = narrated if referent is Referent.PERSON else []
@@ -94,7 +93,7 @@ class Candidates:
             return usual
         latest = self._personal_names[split - 1]
         is_near = position - latest.mention.end <= _NEAR_BEHIND
-        return latest if is_near and not _name_words(latest) & _name_words(usual) else usual
+        return latest if is_near and not are_related(_name(latest), _name(usual)) else usual
 
     def _rank(self, candidate: Candidate) -> tuple[bool, int]:
         is_quoted = bool(self._text[candidate.mention.start].quotation)
@@ -110,13 +109,12 @@ class Candidates:
         return first not in {"a", "an", "one"} | english.QUANTIFIERS
 
 
-def _name_words(name: Candidate) -> set[str]:
-    words = name.phrase.text.lower().split() if name.phrase else []
-    return set(words) - english.TITLES - english.NAME_PARTICLES or set(words)
+def _name(candidate: Candidate) -> Name:
+    return name_from(candidate.phrase.text if candidate.phrase else "")
 
 
 def _candidate(
-    text: Text, mentions: Mentions, mention: Mention, referent: Referent
+    text: Passage, mentions: Mentions, mention: Mention, referent: Referent
 ) -> Candidate | None:
     first = text[mention.start]
     is_pronoun = first.low in english.PERSONAL_PRONOUNS and first.text != "US"
@@ -138,7 +136,7 @@ def _candidate(
 
 
 def _is_about_another_entity(
-    text: Text, mentions: Mentions, mention: Mention, referent: Referent
+    text: Passage, mentions: Mentions, mention: Mention, referent: Referent
 ) -> bool:
     """Whether trimming left the subject of a clause, or the first item of a list."""
     start, end = strip_edges(text, mention.start, mention.end)
@@ -152,7 +150,7 @@ def _is_about_another_entity(
     return (fills_sentence and core.lost_restriction) or is_clause(text, start, end)
 
 
-def _is_fragment(text: Text, mentions: Mentions, mention: Mention, phrase: Phrase) -> bool:
+def _is_fragment(text: Passage, mentions: Mentions, mention: Mention, phrase: Phrase) -> bool:
     """Whether the mention's bounds cut a longer phrase: "wild [bees]", "[New] York"."""
     before, after = text[mention.start - 1], text[mention.end]
     if text.is_hyphen(mention.start - 1) or text.is_hyphen(mention.end):
@@ -160,7 +158,7 @@ def _is_fragment(text: Text, mentions: Mentions, mention: Mention, phrase: Phras
     if phrase.is_name:
         last = text[mention.end - 1]
         goes_on = after.text.istitle() and classes.is_content(after) and not after.starts_sentence
-        is_adjacent = text.string[last.end : after.start] == " " and last.is_capitalised
+        is_adjacent = after.gap == " " and last.is_capitalised
         return goes_on and is_adjacent and not mentions.starting_at(mention.end)
     if phrase.is_definite or text[mention.start].starts_sentence:
         return False
@@ -176,30 +174,9 @@ def _modifies_a_noun(mentions: Mentions, mention: Mention) -> bool:
     )
 
 
-def _is_bound(text: Text, mentions: list[Mention]) -> bool:
+def _is_bound(text: Passage, mentions: list[Mention]) -> bool:
     for mention in mentions:
         first = text[mention.start].low
         if first not in english.PERSONAL_PRONOUNS or mention.end - mention.start > 1:
             return first in _BINDERS
     return False
-
-
-def _best_name(text: Text, names: list[Candidate]) -> Candidate | None:
-    """The name that the narration uses most, or a fuller form of it that is not rare."""
-    narrated = [name for name in names if not text[name.mention.start].quotation] or names
-    counts = Counter(name.phrase.text for name in narrated if name.phrase)
-    if not counts:
-        return None
-    commonest, most = counts.most_common(1)[0]
-    words = set(commonest.split())
-    fuller = [
-        form
-        for form, count in counts.items()
-        if count >= most * _FULL_NAME_SHARE
-        and words <= set(form.split())
-        and form.count(" ") < 3
-        and (form == commonest or not form.split()[-1].isupper())
-    ]
-    best = max(fuller, key=lambda form: form.count(" "), default=commonest)
-    spelt_so = (name for name in narrated if name.phrase and name.phrase.text == best)
-    return max(spelt_so, key=lambda name: name.mention.score)

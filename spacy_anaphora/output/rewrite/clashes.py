@@ -3,21 +3,11 @@
 from collections import Counter
 
 from ...text import english
-from . import nouns
+from ...text.grammar import nouns
+from ...text.grammar.passage import Passage
+from ...text.grammar.phrases import Phrase, Referent
 from .mentions import Mention
-from .phrases import Phrase, Referent
-from .text import Text
 
-_FAMILIES = {
-    form: forms.split()[0]
-    for forms in (
-        "he him his himself",
-        "she her hers herself",
-        "it its itself",
-        "they them their theirs themselves",
-    )
-    for form in forms.split()
-}
 # One stray "she" among many "he" discredits only itself.
 _CLEAR_MAJORITY = 3
 _PERSONAL_TITLES = english.word_set("mr mrs ms miss sir madame mme monsieur mademoiselle")
@@ -26,9 +16,9 @@ _PERSONAL_TITLES = english.word_set("mr mrs ms miss sir madame mme monsieur made
 class Usage:
     """The third-person pronouns of one entity, and the phrases that they allow."""
 
-    def __init__(self, text: Text, mentions: list[Mention]) -> None:
+    def __init__(self, text: Passage, mentions: list[Mention]) -> None:
         self._counts = Counter(
-            _FAMILIES.get(text[m.start].low) for m in mentions if m.end - m.start == 1
+            english.FAMILY_OF.get(text[m.start].low) for m in mentions if m.end - m.start == 1
         )
         self._gendered = self._counts["he"] + self._counts["she"]
 
@@ -41,7 +31,7 @@ class Usage:
         return referent is Referent.UNKNOWN or phrase.is_plural or self._can_be_they(phrase)
 
     def gender_fits(self, pronoun: str, phrase: Phrase) -> bool:
-        family = _FAMILIES.get(pronoun)
+        family = english.FAMILY_OF.get(pronoun)
         if family not in {"he", "she"}:
             return True
         if stated := _gender(phrase):

@@ -1,11 +1,11 @@
 """Places where only a pronoun will do."""
 
 from ...text import english
-from . import word_classes as classes
+from ...text.grammar import word_classes as classes
+from ...text.grammar.passage import Passage
 from .empty_it import is_empty_it
 from .mentions import Mention, Mentions
 from .pronouns import PRONOUNS, Role
-from .text import Text
 
 _HONORIFICS = english.word_set(
     "eminence excellency grace highness holiness honor honour ladyship lordship majesty"
@@ -24,7 +24,7 @@ _FILLERS = {("you", "know"), ("you", "see"), ("i", "mean"), ("i", "guess"), ("i"
 _DASHES = english.word_set(", ; - -- — –")
 
 
-def must_stay(text: Text, mentions: Mentions, mention: Mention, role: Role) -> bool:
+def must_stay(text: Passage, mentions: Mentions, mention: Mention, role: Role) -> bool:
     i = mention.start
     word, previous, following = text[i], text[i - 1], text[i + 1]
     if (i, i + 1) in mentions.non_referring or mention in mentions.self_nested:
@@ -55,7 +55,7 @@ def must_stay(text: Text, mentions: Mentions, mention: Mention, role: Role) -> b
     )
 
 
-def is_announced(text: Text, mentions: Mentions, mention: Mention, head: str) -> bool:
+def is_announced(text: Passage, mentions: Mentions, mention: Mention, head: str) -> bool:
     """Whether the phrase itself follows as an afterthought: "It is steep, that hill"."""
     for i in text.rest_of_sentence(mention.start):
         if text[i - 1].low not in _DASHES or text[i].low not in english.DEMONSTRATIVES | {"the"}:
@@ -67,7 +67,7 @@ def is_announced(text: Text, mentions: Mentions, mention: Mention, head: str) ->
     return False
 
 
-def _would_be_reflexive(text: Text, mentions: Mentions, mention: Mention) -> bool:
+def _would_be_reflexive(text: Passage, mentions: Mentions, mention: Mention) -> bool:
     """In "Ann told her" and "a lid on it", the pronoun cannot be Ann or the lid."""
     i = mention.start
     before = text[i - 1]
@@ -89,7 +89,7 @@ def _would_be_reflexive(text: Text, mentions: Mentions, mention: Mention) -> boo
     return any(other.entity == mention.entity for other in mentions.ending_at(end))
 
 
-def is_tag_question(text: Text, i: int) -> bool:
+def is_tag_question(text: Passage, i: int) -> bool:
     """Whether word i is the pronoun of ", isn't he?" or ", is he not?"."""
     verb = i - 2 if text[i - 1].low == "n't" else i - 1
     after = i + 2 if text[i + 1].low in {"not", "now", "then", "though"} else i + 1
@@ -98,7 +98,7 @@ def is_tag_question(text: Text, i: int) -> bool:
     return text[verb - 1].low in _DASHES or text[verb].starts_sentence or verb == i - 2
 
 
-def _is_part_of_a_token(text: Text, i: int) -> bool:
+def _is_part_of_a_token(text: Passage, i: int) -> bool:
     """As in "(s)he", "theyre" and "{he}"."""
     following = text[i + 1]
     if text.touches_previous(i + 1) and following.text[:1].isalnum():
@@ -107,7 +107,7 @@ def _is_part_of_a_token(text: Text, i: int) -> bool:
     return before.isalnum() or before in {")", "{", "<", "@", "#", "=", "\\", "/"}
 
 
-def _is_paired(text: Text, i: int) -> bool:
+def _is_paired(text: Passage, i: int) -> bool:
     """As in "he or she" and "his and her"."""
     return any(
         text[i + step].low in {"or", "/"}
@@ -116,7 +116,7 @@ def _is_paired(text: Text, i: int) -> bool:
     )
 
 
-def _is_fixed_possessive(text: Text, i: int) -> bool:
+def _is_fixed_possessive(text: Passage, i: int) -> bool:
     previous, following = text[i - 1].low, text[i + 1].low
     if following in _HONORIFICS and (text[i + 1].is_capitalised or following.endswith("ship")):
         return True
@@ -130,7 +130,7 @@ def _is_fixed_possessive(text: Text, i: int) -> bool:
     return text[i].low == "my" and following in {"dear", "god", "goodness", "lord", "lady"}
 
 
-def _is_resumptive(text: Text, mentions: Mentions, mention: Mention) -> bool:
+def _is_resumptive(text: Passage, mentions: Mentions, mention: Mention) -> bool:
     """As in "My uncle, he never learns"."""
     i = mention.start
     end = i - 1 if text[i - 1].low in _DASHES else i

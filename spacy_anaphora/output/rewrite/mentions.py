@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from spacy.tokens import Doc
 
 from ...text import english
-from .text import Text
-from .word_classes import is_adverb
+from ...text.grammar.passage import Passage
+from ...text.grammar.word_classes import is_adverb
+from ...text.words import Bounds
 
 _COPULAS = english.FINITE_BE | english.word_set(
     "'s be been being become becomes became remain remains remained seem seems seemed"
@@ -20,7 +21,7 @@ _NAMING_VERBS = english.word_set("call calls called calling name names named nam
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """Words `start` to `end` (exclusive) of a Text."""
+    """Words `start` to `end` (exclusive) of a Passage."""
 
     start: int
     end: int
@@ -29,7 +30,7 @@ class Mention:
 
 
 class Mentions:
-    def __init__(self, doc: Doc, text: Text) -> None:
+    def __init__(self, doc: Doc, text: Passage) -> None:
         self._text = text
         self.of_entity: dict[int, list[Mention]] = {}
         self._by_start: dict[int, list[Mention]] = defaultdict(list)
@@ -38,10 +39,11 @@ class Mentions:
         self.self_nested: set[Mention] = set()
         for entity in doc._.discourse_entities:
             found = [
-                Mention(*text.range_of(span), entity.id, float(score))
+                Mention(*bounds, entity.id, float(score))
                 for span, score in zip(entity.mentions, entity.scores, strict=True)
+                if (bounds := text.reading.bounds(span))
             ]
-            self._add(entity.id, [mention for mention in found if mention.start < mention.end])
+            self._add(entity.id, found)
         # For each group, its members' entity ids and scores.
         self.members: dict[int, list[tuple[int, float]]] = {
             plural.entity.id: [
@@ -50,7 +52,7 @@ class Mentions:
             ]
             for plural in doc._.plural_entities
         }
-        self.non_referring = {text.range_of(span) for span in doc.spans.get("non_referring", ())}
+        self.non_referring = set(map(text.reading.bounds, doc.spans.get("non_referring", ())))
 
     def _add(self, entity: int, mentions: list[Mention]) -> None:
         mentions.sort(key=lambda mention: (mention.start, -mention.end))
@@ -67,6 +69,9 @@ class Mentions:
         """Outer mentions come before those inside them."""
         every = (mention for mentions in self.of_entity.values() for mention in mentions)
         return sorted(every, key=lambda mention: (mention.start, -mention.end))
+
+    def bounds_of(self, entity: int) -> list[Bounds]:
+        return [(mention.start, mention.end) for mention in self.of_entity.get(entity, [])]
 
     def starting_at(self, i: int) -> list[Mention]:
         return self._by_start.get(i, [])

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 from ...text import english
-from . import lexicon
-from . import word_classes as classes
+from ...text.grammar import lexicon
+from ...text.grammar import word_classes as classes
+from ...text.grammar.capitals import match_case
+from ...text.grammar.passage import Passage
+from ...text.grammar.phrases import Phrase, Referent, phrase_from
+from ...text.grammar.trimming import find_core, strip_edges
 from .agreement import is_echoed, singular_verbs
 from .antecedents import Antecedents
-from .capitals import match_case
 from .contractions import CLITICS, expand
 from .fixed_uses import is_announced, must_stay
 from .mentions import Mention, Mentions
-from .phrases import Phrase, Referent, phrase_from
 from .pronouns import PRONOUNS, Role, role_of
-from .text import Text
-from .trimming import find_core, strip_edges
 
 _PARTITIVES = (
     english.QUANTIFIERS
@@ -23,7 +23,7 @@ _PARTITIVES = (
     | english.word_set("none which")
 )
 # What may follow a pronoun inside its mention: "they both", "he himself", "she's".
-_PRONOUN_TAILS = CLITICS | english.word_set("all both each himself herself itself themselves")
+_PRONOUN_TAILS = CLITICS | english.REFLEXIVES | english.word_set("all both each")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class Replacement:
     confidence: float
 
 
-def pronoun_person(text: Text, mention: Mention) -> int | None:
+def pronoun_person(text: Passage, mention: Mention) -> int | None:
     """The grammatical person of the mention, if it is a pronoun that can be replaced."""
     pronoun = PRONOUNS.get(text[mention.start].low)
     length = mention.end - mention.start
@@ -53,7 +53,7 @@ def pronoun_person(text: Text, mention: Mention) -> int | None:
 
 
 def replace_pronoun(
-    text: Text, mentions: Mentions, antecedents: Antecedents, mention: Mention
+    text: Passage, mentions: Mentions, antecedents: Antecedents, mention: Mention
 ) -> Replacement | None:
     i = mention.start
     pronoun = PRONOUNS[text[i].low]
@@ -80,7 +80,7 @@ def replace_pronoun(
 
 
 def replace_description(
-    text: Text, mentions: Mentions, antecedents: Antecedents, mention: Mention
+    text: Passage, mentions: Mentions, antecedents: Antecedents, mention: Mention
 ) -> Replacement | None:
     """Put a name in the place of a short definite description, such as "the firm"."""
     start, end = strip_edges(text, mention.start, mention.end)
@@ -108,11 +108,11 @@ def replace_description(
     return Replacement([change], min(mention.score, phrase.confidence))
 
 
-def _change(text: Text, start: int, end: int, words: str) -> Change:
+def _change(text: Passage, start: int, end: int, words: str) -> Change:
     return Change(text[start].start, text[end - 1].end, match_case(text, start, words))
 
 
-def _is_apposed(text: Text, mentions: Mentions, mention: Mention) -> bool:
+def _is_apposed(text: Passage, mentions: Mentions, mention: Mention) -> bool:
     """As in "Ann, the pilot," and "the pilot, Ann"."""
     before = mention.start - (text[mention.start - 1].low in {",", "(", ":", "—", "--"})
     after = mention.end + (text[mention.end].low in {",", "(", ":", "—", "--"})
@@ -121,7 +121,7 @@ def _is_apposed(text: Text, mentions: Mentions, mention: Mention) -> bool:
 
 
 def _is_circular(
-    text: Text, mentions: Mentions, mention: Mention, phrase: Phrase, referent: Referent
+    text: Passage, mentions: Mentions, mention: Mention, phrase: Phrase, referent: Referent
 ) -> bool:
     """Whether the result would be "Ann is Ann", or "Ann's name is Ann"."""
     if text[mention.end].low == "name" and phrase.is_name:
@@ -137,7 +137,7 @@ def _is_circular(
     return (other.is_name and phrase.is_name) or (is_whole and other.text == phrase.text)
 
 
-def _object_changes(text: Text, i: int, phrase: Phrase) -> list[Change] | None:
+def _object_changes(text: Passage, i: int, phrase: Phrase) -> list[Change] | None:
     following = text[i + 1].low
     if following in {"all", "both", "each"}:
         # "Gave them all the money" could be cut either way.
@@ -160,7 +160,7 @@ def _object_changes(text: Text, i: int, phrase: Phrase) -> list[Change] | None:
 
 
 def _quantified(
-    text: Text, start: int, end: int, quantifier: str, phrase: Phrase
+    text: Passage, start: int, end: int, quantifier: str, phrase: Phrase
 ) -> list[Change] | None:
     if quantifier == "both" and len(phrase.conjuncts) == 2:
         return [_change(text, start, end, f"both {phrase.text}")]
@@ -170,7 +170,9 @@ def _quantified(
     return [_change(text, start, end, f"{quantifier} of {words}")]
 
 
-def _subject_changes(text: Text, mentions: Mentions, i: int, phrase: Phrase) -> list[Change] | None:
+def _subject_changes(
+    text: Passage, mentions: Mentions, i: int, phrase: Phrase
+) -> list[Change] | None:
     verbs: dict[int, str] | None = {}
     if text[i].low in {"i", "we", "you", "they"} and not phrase.is_plural:
         verbs = singular_verbs(text, mentions, i)

@@ -6,11 +6,11 @@ from numbers import Integral, Real
 from spacy.tokens import Doc, Span
 
 from ... import annotation  # noqa: F401  (registers the extensions)
+from ...text.grammar.passage import Passage
 from .antecedents import Antecedents
 from .edit import Edit, apply_edits
 from .mentions import Mentions
 from .replacements import Change, pronoun_person, replace_description, replace_pronoun
-from .text import Text
 
 __all__ = ["resolve_edits", "resolve_text"]
 
@@ -63,8 +63,8 @@ def resolve_edits(
         raise TypeError(f"min_confidence must be a number, not {type(min_confidence).__name__}.")
     if not 0 <= min_confidence <= 1:
         raise ValueError(f"min_confidence must be from 0 to 1, but is {min_confidence}.")
-    text = Text(doc)
-    taken = _protected_characters(doc, text.string, protect)
+    text = Passage(doc)
+    taken = _protected_characters(doc, doc.text, protect)
     mentions = Mentions(doc, text)
     antecedents = Antecedents(
         text, mentions, min_confidence=min_confidence, first_second_person=first_second_person
@@ -85,7 +85,7 @@ def resolve_edits(
         for change in replacement.changes:
             taken[change.start : change.end] = b"\1" * (change.end - change.start)
             found.append((change, mention.entity, replacement.confidence))
-    return _with_offsets(text.string, found)
+    return _with_offsets(doc.text, found)
 
 
 def _protected_characters(

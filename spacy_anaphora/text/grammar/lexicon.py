@@ -1,6 +1,6 @@
 """Common words of the open classes, for Docs that have no tags."""
 
-from ...text.english import word_set
+from ..english import word_set
 
 # Base form, past tense, past participle.
 _IRREGULAR_VERBS = [

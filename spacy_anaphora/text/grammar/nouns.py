@@ -1,6 +1,6 @@
 """What common nouns refer to, as far as that decides which pronouns they take."""
 
-from ...text.english import word_set
+from ..english import word_set
 from . import lexicon
 
 MALE = word_set(

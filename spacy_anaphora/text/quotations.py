@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-_LINE_END = re.compile(r"\n(?P<blank>[^\S\n]*\n)?")
+_LINE_END = re.compile(r"\n(?P<blank>[^\S\n]*\n)?|(?P<cell>\u2029)")
 # A longer line was not wrapped, so its end is the end of a paragraph.
 _LONGEST_WRAPPED_LINE = 120
 _DOUBLE = re.compile(r"""["“”„«»]|``|''""")
@@ -18,7 +18,10 @@ _LONGEST_UNMARKED_RUN = 3000
 
 
 def find_quotations(text: str) -> list[tuple[int, int]]:
-    """Sorted, disjoint character ranges. An unclosed quotation ends with its paragraph."""
+    """Sorted, disjoint ranges, each from an opening mark up to the closing one.
+
+    An unclosed quotation ends with its paragraph.
+    """
     breaks = _paragraph_breaks(text)
     merged: list[tuple[int, int]] = []
     for start, end in sorted(_double_quoted(text, breaks) + _single_quoted(text, breaks)):
@@ -33,7 +36,7 @@ def _paragraph_breaks(text: str) -> list[int]:
     breaks = []
     line_start = 0
     for match in _LINE_END.finditer(text):
-        if match["blank"] or match.start() - line_start > _LONGEST_WRAPPED_LINE:
+        if match.lastgroup or match.start() - line_start > _LONGEST_WRAPPED_LINE:
             breaks.append(match.start())
         line_start = match.end()
     return [*breaks, len(text)]
@@ -64,7 +67,7 @@ def _double_quoted(text: str, breaks: list[int]) -> list[tuple[int, int]]:
             start = mark.start()
         elif start is not None:
             is_near = is_open or mark.start() - start < _LONGEST_UNMARKED_RUN
-            found.append((start, mark.end() if is_near else limit))
+            found.append((start, mark.start() if is_near else limit))
             start = None
     if start is not None:
         found.append((start, _unclosed_end(breaks, start)))
@@ -116,9 +119,9 @@ def _single_quoted(text: str, breaks: list[int]) -> list[tuple[int, int]]:
                 found += _unclosed(text, breaks, start, possible_end, None)
                 start = None
             elif after.isspace() and text.endswith(("s", "in"), 0, mark.start()):
-                possible_end = mark.end()
+                possible_end = mark.start()
             else:
-                found.append((start, mark.end()))
+                found.append((start, mark.start()))
                 start = None
     if start is not None:
         found += _unclosed(text, breaks, start, possible_end, None)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ...text import english
+from .. import english
 from . import lexicon, nouns
 from . import word_classes as classes
 from .capitals import is_nationality, is_proper, without_shouting
-from .text import Text
+from .passage import Passage
 from .trimming import Core, find_core, is_clause, strip_edges
 
 # Indefinite openers, and what they become once the referent is known.
@@ -37,6 +37,8 @@ class Phrase:
 
     text: str
     head: str
+    # The first word of the mention that it comes from.
+    source: int = -1
     is_plural: bool = False
     is_name: bool = False
     # Whether it has a determiner, or needs none: "all of" can go before it.
@@ -64,11 +66,11 @@ class Phrase:
         return owner + apostrophe + ("" if is_bare else "s")
 
 
-def phrase_from(text: Text, start: int, end: int, referent: Referent) -> Phrase | None:
+def phrase_from(text: Passage, start: int, end: int, referent: Referent) -> Phrase | None:
     """The short, definite form of words `start` to `end`, if they have one that suits."""
     start, end = strip_edges(text, start, end)
     if referent is Referent.MANY and text.join(start, min(end, start + 3)).lower() == "the others":
-        return Phrase("the others", "others", is_plural=True, ends_in_plural=True)
+        return Phrase("the others", "others", start, is_plural=True, ends_in_plural=True)
     if referent is not Referent.PERSON and _is_title(text, start, end):
         return _name(text, start, end, _title_head(text, start, end), referent)
     if is_clause(text, start, end) or (core := find_core(text, start, end)) is None:
@@ -84,7 +86,7 @@ def phrase_from(text: Text, start: int, end: int, referent: Referent) -> Phrase 
     return _description(text, core, referent)
 
 
-def _is_title(text: Text, start: int, end: int) -> bool:
+def _is_title(text: Passage, start: int, end: int) -> bool:
     """Whether the words are one name that trimming would break: "Gone with the Tide"."""
     if not 2 < end - start <= _MOST_TITLE_WORDS or text[start].low in _DEFINITE:
         return False
@@ -100,13 +102,13 @@ def _is_title(text: Text, start: int, end: int) -> bool:
     )
 
 
-def _title_head(text: Text, start: int, end: int) -> int:
+def _title_head(text: Passage, start: int, end: int) -> int:
     return next(
         (i - 1 for i in range(start + 1, end) if text[i].low in english.PREPOSITIONS), end - 1
     )
 
 
-def _name_start(text: Text, core: Core, referent: Referent) -> int | None:
+def _name_start(text: Passage, core: Core, referent: Referent) -> int | None:
     """Where the name starts, if the core is a name or, for a person, ends in one."""
     is_person = referent is Referent.PERSON
     first = text[core.start].low
@@ -138,7 +140,7 @@ def _name_start(text: Text, core: Core, referent: Referent) -> int | None:
     return start if not has_article or is_full_name or text[start].low in english.TITLES else None
 
 
-def _is_name_word(text: Text, i: int, core: Core) -> bool:
+def _is_name_word(text: Passage, i: int, core: Core) -> bool:
     word = text[i]
     if i == core.start and word.low in english.DETERMINERS:
         return False
@@ -150,7 +152,7 @@ def _is_name_word(text: Text, i: int, core: Core) -> bool:
     return is_joiner or word.text[:1].isdigit() or any(letter.isupper() for letter in word.text)
 
 
-def _is_bare_plural(text: Text, i: int) -> bool:
+def _is_bare_plural(text: Passage, i: int) -> bool:
     """As in "Miners went on strike", where nothing shows that the capital is the word's own."""
     word = text[i]
     is_unproven = word.starts_sentence and not text.spellings[word.text] and not word.tag
@@ -159,7 +161,7 @@ def _is_bare_plural(text: Text, i: int) -> bool:
     )
 
 
-def _name(text: Text, start: int, end: int, head: int, referent: Referent) -> Phrase | None:
+def _name(text: Passage, start: int, end: int, head: int, referent: Referent) -> Phrase | None:
     # "The Mr. Holt whom I knew" needs its article only while it has its clause.
     second = text[start + 1].low.rstrip(".")
     is_titled = second in _BARE_TITLES and referent is not Referent.MANY and end - start > 2
@@ -179,6 +181,7 @@ def _name(text: Text, start: int, end: int, head: int, referent: Referent) -> Ph
     return Phrase(
         "the " + words if has_article else words,
         low,
+        start,
         is_plural=is_plural and (has_article or referent is Referent.MANY),
         is_name=not is_address,
         is_definite=has_article or not is_plural,
@@ -189,7 +192,7 @@ def _name(text: Text, start: int, end: int, head: int, referent: Referent) -> Ph
     )
 
 
-def _description(text: Text, core: Core, referent: Referent) -> Phrase | None:
+def _description(text: Passage, core: Core, referent: Referent) -> Phrase | None:
     first, head = text[core.start], text[core.head]
     is_plural = classes.is_plural(head)
     if referent in {Referent.PERSON, Referent.THING}:
@@ -250,6 +253,7 @@ def _description(text: Text, core: Core, referent: Referent) -> Phrase | None:
     return Phrase(
         f"{determiner} {words}".lstrip(),
         head.low,
+        core.start,
         is_plural=is_plural,
         is_definite=bool(determiner) or possessor is not None or is_owned,
         possessor=possessor,
@@ -265,14 +269,14 @@ def _can_be_bare(noun: str, is_plural: bool) -> bool:
     return nouns.is_mass(noun) or noun in lexicon.NUMBERLESS_NOUNS
 
 
-def _keeps_capital(text: Text, core: Core, referent: Referent) -> bool:
+def _keeps_capital(text: Passage, core: Core, referent: Referent) -> bool:
     is_alone = core.end - core.start == 1
     if is_alone and _is_bare_plural(text, core.start):
         return False
     return is_proper(text, core.start, ends_phrase=is_alone, is_person=False)
 
 
-def _hides_plural_head(text: Text, core: Core) -> bool:
+def _hides_plural_head(text: Passage, core: Core) -> bool:
     """As in "the things people say", whose last word is no head."""
     if text[core.head].tag or classes.is_plural(text[core.head]):
         return False
@@ -284,7 +288,7 @@ def _hides_plural_head(text: Text, core: Core) -> bool:
     )
 
 
-def _may_be_verb(text: Text, core: Core) -> bool:
+def _may_be_verb(text: Passage, core: Core) -> bool:
     """Whether a bare, untagged phrase stands where a verb would."""
     first = text[core.start]
     if first.tag or first.pos:

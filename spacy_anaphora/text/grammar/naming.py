@@ -1,0 +1,207 @@
+"""The one choice of what an entity is called, for `Entity.name`, `main` and the rewriter."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .. import english
+from ..names import name_from, proper_words
+from ..words import Bounds
+from . import word_classes as classes
+from .passage import Passage
+from .phrases import Phrase, Referent, phrase_from
+from .trimming import is_clause, strip_edges
+
+_REFERENTS = {
+    **dict.fromkeys(("i", "he", "she"), Referent.PERSON),
+    **dict.fromkeys(("we", "they"), Referent.MANY),
+    "it": Referent.THING,
+}
+# A fuller name beats the commonest if the text uses it at least this often, relative to that.
+_FULL_NAME_SHARE = 0.1
+# A noun that fewer of an entity's mentions use is a passing epithet, or a wrong link.
+_LEAST_SHARE = 0.02
+_MOST_WORDS = 8
+_AFTER_HEAD = (
+    (english.PREPOSITIONS - {"of"})
+    | english.RELATIVE_WORDS
+    | english.SUBJECT_PRONOUNS
+    | english.SUBORDINATORS
+    | english.word_set(', ; : ( [ — – " |')
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """`main` is the index of the mention that supplies the name."""
+
+    main: int
+    name: str | None
+    aliases: list[str]
+    speaker: str | None
+
+
+def naming_of(text: Passage, mentions: Sequence[Bounds]) -> Naming:
+    """What to call the entity that has these mentions."""
+    referent = referent_of(text, mentions)
+    nominal = {i: bounds for i, bounds in enumerate(mentions) if not is_pronoun(text, bounds)}
+    phrases = {
+        i: phrase
+        for i, bounds in nominal.items()
+        if (phrase := phrase_from(text, *bounds, referent) or _any_phrase(text, *bounds))
+    }
+    names = proper_names(text, list(phrases.values()), referent)
+    counts = Counter(_as_node(name) for name in names)
+    chosen = usual_name(text, names) or _usual_description(list(phrases.values()), len(mentions))
+    speaker = speaker_of(text, mentions)
+    if chosen is None:
+        sources = list(range(len(mentions)) if phrases or not nominal else nominal)
+    else:
+        sources = [i for i, phrase in phrases.items() if _form(phrase) == _form(chosen)]
+
+    def clutter(i: int) -> tuple[bool, int]:
+        start, end = mentions[i]
+        return _is_possessor(text, end - 1), end - start
+
+    name = _as_node(chosen) if chosen and (names or not speaker) else speaker
+    return Naming(min(sources, key=clutter), name, [a for a, _ in counts.most_common()], speaker)
+
+
+def referent_of(text: Passage, mentions: Sequence[Bounds]) -> Referent:
+    """What most of an entity's pronouns say that it is."""
+    families = (
+        english.FAMILY_OF.get(text[start].low) for start, end in mentions if end == start + 1
+    )
+    counts = Counter(_REFERENTS[family] for family in families if family in _REFERENTS)
+    return max(counts, key=counts.__getitem__, default=Referent.UNKNOWN)
+
+
+def speaker_of(text: Passage, mentions: Sequence[Bounds]) -> str | None:
+    """The label of the turns in which an entity says "I", or else the label that is its name."""
+    labels = Counter(label for bounds in mentions if (label := own_label(text, bounds)))
+    if not labels and text.speakers:
+        short = (strip_edges(text, *b) for b in mentions if b[1] - b[0] <= _MOST_WORDS)
+        spelt = (name_from(text.join(*bounds)) for bounds in short)
+        labels.update(text.speakers[name] for name in spelt if name in text.speakers)
+    return max(labels, key=labels.__getitem__, default=None)
+
+
+def own_label(text: Passage, mention: Bounds) -> str:
+    """The speaker's label, if the mention is an "I" outside quotations."""
+    word = text[mention[0]]
+    is_own = word.low in english.I_FORMS and mention[1] == mention[0] + 1 and not word.quotation
+    return word.speaker if is_own else ""
+
+
+def is_pronoun(text: Passage, mention: Bounds) -> bool:
+    """Whether the words say nothing about their referent: "she", "both of these"."""
+    return mention[1] - mention[0] <= _MOST_WORDS and not any(
+        word.text in {"US", "WHO", "IT"}
+        or (classes.is_content(word) and word.low not in english.NUMBER_WORDS)
+        for word in text.words[slice(*mention)]
+    )
+
+
+def proper_names(text: Passage, phrases: Sequence[Phrase], referent: Referent) -> list[Phrase]:
+    """Those of an entity's phrases that are its names."""
+    # Capitals in a heading make no name of what the text elsewhere spells without them.
+    plain = {phrase.text.removeprefix("the ") for phrase in phrases if not phrase.is_name}
+    names = [p for p in phrases if p.is_name and p.text.lower().removeprefix("the ") not in plain]
+    # "Mayor of Ashby" is no name of Mira Tolland's, though "Joan of Arc" is one of Joan's.
+    own = {name_from(name.text) for name in names if not _may_be_office(name, referent)}
+    firsts = {word for name in own for word in proper_words(name)[:1]}
+    return [
+        name
+        for name in names
+        if not (own and _may_be_office(name, referent)) or name_from(name.text)[0] in firsts
+    ]
+
+
+def usual_name(text: Passage, names: Sequence[Phrase]) -> Phrase | None:
+    """The name that the narration uses most, or a fuller form of it."""
+    narrated = [name for name in names if not text[name.source].quotation] or names
+    narrated = [name for name in narrated if not _opens_with_epithet(text, name)] or narrated
+    counts = Counter(name.text for name in narrated)
+    if not counts:
+        return None
+    commonest, most = counts.most_common(1)[0]
+    words = set(commonest.split())
+    fuller = [
+        form
+        for form, count in counts.items()
+        if count >= most * _FULL_NAME_SHARE
+        and words <= set(form.split())
+        and form.count(" ") < 3
+        and (form == commonest or not form.split()[-1].isupper())
+    ]
+    best = max(fuller, key=lambda form: form.count(" "), default=commonest)
+    # A text gives a person's first name once, and then the surname a hundred times.
+    best = next((form for form, _ in counts.most_common() if _adds_first_name(form, best)), best)
+    return max((name for name in narrated if name.text == best), key=lambda name: name.confidence)
+
+
+def _opens_with_epithet(text: Passage, name: Phrase) -> bool:
+    """As "Young Holt" may, if only the start of a sentence gives "Young" a capital."""
+    first = text[name.source]
+    return classes.is_adjective(first) and not text.spellings[first.text]
+
+
+def _adds_first_name(form: str, surname: str) -> bool:
+    name = name_from(form)
+    return name[1:] == name_from(surname) and len(name) == len(proper_words(name)) == 2
+
+
+def _may_be_office(phrase: Phrase, referent: Referent) -> bool:
+    name = name_from(phrase.text)
+    if referent is Referent.PERSON:
+        return name[0] == "the" or "of" in name or not proper_words(name)
+    return phrase.head in english.TITLES
+
+
+def _usual_description(phrases: Sequence[Phrase], mentions: int) -> Phrase | None:
+    """One with the commonest noun, and with a determiner if any has one."""
+    heads = Counter(phrase.head for phrase in phrases)
+    forms = Counter(phrase.text for phrase in phrases)
+    return max(
+        (phrase for phrase in phrases if heads[phrase.head] >= _LEAST_SHARE * mentions),
+        key=lambda p: (heads[p.head], p.is_definite or p.is_plural, forms[p.text]),
+        default=None,
+    )
+
+
+def _any_phrase(text: Passage, start: int, end: int) -> Phrase | None:
+    """A short form of words that could replace no pronoun, as "every boy" could not."""
+    if phrase := phrase_from(text, start, end, Referent.UNKNOWN):
+        return phrase
+    start, end = strip_edges(text, start, end)
+    if is_clause(text, start, end):
+        return None
+    while start < end - 1 and not classes.is_content(text[start]):
+        start += 1
+    stop = start + 1
+    while stop < min(end, start + _MOST_WORDS) and (
+        text[stop].low not in _AFTER_HEAD or text.is_hyphen(stop - 1)
+    ):
+        stop += 1
+    while stop > start and not classes.is_content(text[stop - 1]):
+        stop -= 1
+    words = text.words[start:stop]
+    is_verb = len(words) == 1 and classes.is_verb_form(words[0])
+    if not words or is_verb or words[-1].low in english.TITLES or any(w.is_code for w in words):
+        return None
+    is_name = len(words) > 1 and all(w.is_capitalised or not classes.is_content(w) for w in words)
+    return Phrase(text.join(start, stop), words[-1].low, start, is_name=is_name, is_definite=False)
+
+
+def _form(phrase: Phrase) -> tuple[str, bool]:
+    return phrase.text, phrase.is_definite
+
+
+def _as_node(phrase: Phrase) -> str:
+    if phrase.is_name:
+        return phrase.text.removeprefix("the ")
+    return phrase.text if phrase.possessor is None else f"the {phrase.text}"
+
+
+def _is_possessor(text: Passage, last: int) -> bool:
+    return text[last].low in english.POSSESSIVE_MARKS | english.POSSESSIVE_DETERMINERS - {"her"}

@@ -1,0 +1,59 @@
+"""Proper names: their parts, and whether two of them can be one person's."""
+
+from collections import Counter
+
+from . import english
+
+# A name's words in lower case, without full stops: ("mrs", "lee").
+Name = tuple[str, ...]
+
+
+def name_from(spelling: str) -> Name:
+    """The name that "Mrs. Lee", "Ann_Lee" or "Lee, Jr." spells."""
+    return tuple(spelling.lower().translate(str.maketrans("._,", "   ")).split())
+
+
+def proper_words(name: Name) -> Name:
+    """Without titles and particles."""
+    return tuple(
+        word for word in name if word not in english.TITLES and word not in english.NAME_PARTICLES
+    )
+
+
+def is_name_word(word: str, spellings: Counter[str]) -> bool:
+    """Whether a capital is the word's own, given how often the text uses each spelling.
+
+    "Poor" has one only now and then.
+    """
+    is_title = word.lower() in english.TITLES
+    return word[0].isupper() and (is_title or spellings[word] > spellings[word.lower()])
+
+
+def gender_of(name: Name) -> str:
+    """What its title says: "he", "she" or ""."""
+    if name[0] in english.MASCULINE_TITLES:
+        return "he"
+    return "she" if name[0] in english.FEMININE_TITLES else ""
+
+
+def are_related(name: Name, other: Name) -> bool:
+    """Whether they have a word in common, as "Ann Lee" and "Mrs. Lee" do."""
+    return bool(set(proper_words(name) or name) & set(proper_words(other) or other))
+
+
+def conflict(name: Name, other: Name) -> bool:
+    """Whether titles, generations or first names show two people."""
+    if {gender_of(name), gender_of(other)} == {"he", "she"}:
+        return True
+    if {name[0], other[0]} == {"mrs", "miss"} and name[-1] == other[-1]:
+        return True
+    if generation(name) and generation(other) and generation(name) != generation(other):
+        return True
+    a, b = (set(proper_words(each)) - {generation(each)} for each in (name, other))
+    return len(a) > 1 and len(b) > 1 and not (a <= b or b <= a)
+
+
+def generation(name: Name) -> str:
+    """The "Jr." or "II" that ends it, or ""."""
+    is_marked = len(name) > 1 and name[-1] in english.GENERATIONS | {"i", "v", "x"}
+    return {"junior": "jr", "senior": "sr"}.get(name[-1], name[-1]) if is_marked else ""
