@@ -52,7 +52,7 @@ class Reading:
     def bounds(self, span: Span) -> Bounds | None:
         """The words of a span, if it has any."""
         start, end = self._words_of(span)
-        if span.id and span.id in self.doc.vocab.strings and (part := _PART.fullmatch(span.id_)):
+        if span.id and (part := _PART.fullmatch(span.id_)):
             return start + int(part[1]), end - int(part[2])
         # The token "Vask.[12" is a mention of Vask.
         while end - start > 1 and self._is_glued_mark(end - 1):

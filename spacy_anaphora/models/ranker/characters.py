@@ -6,46 +6,48 @@ one. So the ranker's chains are cut at every name, and the pieces are joined aga
 
 from collections import Counter
 
-from ...text.english import word_set
+from ...text import english
+from ...text.names import Name
 from ...text.words import Text
+from .aliases import Cast, Character
 from .decode import Decision
-from .names import Character, Name, NameReader, merge_aliases, name_the_narrator
+from .names import NARRATOR, Names
 
 # Up to about here, the ranker sees every earlier mention, and its own decisions are better.
 _LEAST_MENTIONS = 800
-_PRONOUNS = {
-    **dict.fromkeys(word_set("you your yours yourself"), "you"),
-    **dict.fromkeys(word_set("he him his himself"), "he"),
-    **dict.fromkeys(word_set("she her hers herself"), "she"),
-}
 
 
 def join_characters(text: Text, decisions: list[Decision], threshold: float) -> None:
     if len(decisions) < _LEAST_MENTIONS:
         return
-    reader = NameReader(text)
-    names = {
-        i: name
-        for i, decision in enumerate(decisions)
-        if decision.cluster is not None and (name := reader.name_of(decision))
-    }
-    # Each mention's anchor: the nearest name up its chain of antecedents, or the chain's start.
-    anchors: list[int] = []
-    for i, decision in enumerate(decisions):
-        antecedent = decision.antecedent
-        anchors.append(i if i in names or antecedent is None else anchors[antecedent])
+    found = Names(text, decisions)
+    apart, ranked_apart = found.stated_apart(), found.ranked_apart()
+    # A name that two people have says nothing, so its mentions keep the ranker's links.
+    names = found.of = {i: n for i, n in sorted(found.of.items()) if frozenset([n]) not in apart}
+    anchors = found.anchors()
     sources = {i: anchors[a] for i in names if (a := decisions[i].antecedent) is not None}
+    links = Counter(frozenset((names[i], names[s])) for i, s in sources.items() if s in names)
+    apart |= {pair for pair, count in ranked_apart.items() if count > links[pair]}
 
-    characters = _characters(text, decisions, names, anchors)
-    links = Counter((names[i], names[source]) for i, source in sources.items() if source in names)
-    merge_aliases(characters, links)
-    name_the_narrator(characters, len(text))
-    owners = {i: characters[name] for i, name in names.items()}
+    cast = Cast(_characters(text, decisions, names, anchors), links, apart)
+    cast.merge_aliases()
+    cast.name_the_narrator(len(text))
+    owners: dict[int, Character] = {}
+    for i, name in names.items():
+        source = sources.get(i, -1)
+        is_trusted = names.get(source) in cast.rivals.get(name, ())
+        owners[i] = owners[source] if is_trusted else cast.characters[name]
 
     # A join by name is as sure as the ranker is, where it links these names, to agree with it.
     agreed = Counter(o for i, o in owners.items() if owners.get(sources.get(i, -1)) is o)
     judged = Counter(o for i, o in owners.items() if sources.get(i) in owners)
     sureness = {owner: (agreed[owner] + 3) / (judged[owner] + 4) for owner in set(owners.values())}
+    # Who speaks is the user's word, and no guess.
+    sureness |= {
+        owners[i]: 1.0
+        for i, name in names.items()
+        if text.speakers[decisions[i].head] and name[0] in NARRATOR
+    }
     owners = {i: owner for i, owner in owners.items() if sureness[owner] >= threshold}
 
     # A chain that starts without a name ("a stranger") goes to the names that link to it.
@@ -78,10 +80,8 @@ def _characters(
         characters[name].quoted += text.quotations[decisions[i].head] > 0
     for decision, anchor in zip(decisions, anchors, strict=True):
         start, end = decision.bounds
-        if (
-            end - start == 1
-            and anchor in names
-            and (pronoun := _PRONOUNS.get(text.words[start].lower()))
-        ):
-            characters[names[anchor]].pronouns[pronoun] += 1
+        if end - start == 1 and anchor in names:
+            characters[names[anchor]].pronouns[
+                english.FAMILY_OF.get(text.words[start].lower(), "")
+            ] += 1
     return characters

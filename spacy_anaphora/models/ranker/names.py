@@ -1,149 +1,165 @@
-"""Proper names in a long text, and which of them are one character's."""
+"""The names that mentions give, and which of them the text keeps apart."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ...text import english
-from ...text.names import Name, is_name_word, proper_words
-from ...text.words import Text
+from ...text.names import Name, are_related, is_name_word, name_from, proper_words
+from ...text.words import Bounds, Text
 from .decode import Decision
 
-# The "I" outside quotations. That of a known speaker has the speaker's label after this.
+# The "I" outside quotations. Where it is known who speaks, their label comes after this.
 NARRATOR: Name = ("<I>",)
 
 _AFTER_A_NAME = english.word_set(", who himself herself ( —")
 _NAMED_TYPES = ("person", "animal", "place", "organization")
+_INTRODUCTIONS = (("i", "am"), ("i", "'m"), ("my", "name", "is"))
+_LINKS = english.word_set(", is was the a an")
+# Between "his" and "son" there may be "only surviving".
+_MOST_MODIFIERS = 2
 
 
-class NameReader:
-    def __init__(self, text: Text) -> None:
-        self._text = text
-        self._counts = Counter(text.words)
+class Names:
+    """`of[i]` is the name that decision i gives, if the mention is little more than a name."""
 
-    def name_of(self, mention: Decision) -> Name | None:
-        """The run of titles and name words around the head, if the mention is little more."""
+    def __init__(self, text: Text, decisions: list[Decision]) -> None:
+        self._text, self._decisions = text, decisions
+        self._spellings = Counter(text.words)
+        self.of: dict[int, Name] = {}
+        self._bounds: dict[int, Bounds] = {}
+        for i, decision in enumerate(decisions):
+            if decision.cluster is not None and (found := self._name(decision)):
+                self.of[i], self._bounds[i] = found
+        self._starting = {start: i for i, (start, _) in self._bounds.items()}
+        self._ending = {end: i for i, (_, end) in self._bounds.items()}
+        self._add_voices()
+
+    def anchors(self) -> list[int]:
+        """For each mention, the nearest name up its chain of antecedents, or the chain's start."""
+        anchors: list[int] = []
+        for i, decision in enumerate(self._decisions):
+            antecedent = decision.antecedent
+            anchors.append(i if i in self.of or antecedent is None else anchors[antecedent])
+        return anchors
+
+    def stated_apart(self) -> set[frozenset[Name]]:
+        """The names of relatives, and of "X and Y". A set of one is a name that two people have."""
+        pairs = [
+            (i, self._starting[end + 1])
+            for end, i in self._ending.items()
+            if self._word(end) == "and" and end + 1 in self._starting
+        ]
+        apart = {frozenset((self.of[i], self.of[j])) for i, j in pairs}
+        anchors = self.anchors()
+        for owner, relative in self._relatives():
+            named = anchors[owner]
+            # Where the ranker has made "his" the son himself, either link may be the wrong one.
+            is_sure = self._decisions[owner].cluster != self._decisions[relative].cluster
+            if named in self._bounds and (is_sure or named == owner):
+                apart.add(frozenset((self.of[named], self.of[relative])))
+        return apart
+
+    def ranked_apart(self) -> Counter[frozenset[Name]]:
+        """How often the ranker took two names, side by side in one sentence, for two people."""
+        sentences, quotations = self._text.sentences, self._text.quotations
+        counts: Counter[frozenset[Name]] = Counter()
+        for i, j in pairwise(self._bounds):
+            a, b = self._decisions[i], self._decisions[j]
+            is_beside = all(
+                numbers[a.head] == numbers[b.head] for numbers in (sentences, quotations)
+            )
+            if is_beside and a.cluster != b.cluster and a.bounds[1] <= b.bounds[0]:
+                counts[frozenset((self.of[i], self.of[j]))] += 1
+        return counts
+
+    def _word(self, i: int) -> str:
+        return self._text.words[i].lower() if 0 <= i < len(self._text) else ""
+
+    def _name(self, mention: Decision) -> tuple[Name, Bounds] | None:
+        """The run of titles and name words around the head."""
         (start, end), words = mention.bounds, self._text.words
-        if end - start == 1 and words[start].lower() in english.I_FORMS:
-            speaker = self._text.speakers[start]
-            voice = (*NARRATOR, speaker) if speaker else NARRATOR
-            return None if self._text.quotations[start] else voice
         if not mention.is_name or mention.entity_type not in _NAMED_TYPES:
             return None
         first, last = mention.head, mention.head + 1
-        while first > start and self._is_name_word(words[first - 1]):
+        while first > start and self._is_name_word(first - 1):
             first -= 1
-        while last < end and self._is_name_word(words[last]):
+        while last < end and self._is_name_word(last):
             last += 1
+        if self._word(last) == "," and self._word(last + 1).rstrip(".") in ("jr", "sr"):
+            last += 2
         rest = words[last:end]
         is_whole = rest in ((), ("'s",), ("'",)) or (rest[0] in _AFTER_A_NAME and "and" not in rest)
-        is_determined = words[start].lower() in ("the", "those", "these") and first > start
-        if (
-            not is_whole
-            or not self._is_name_word(words[mention.head])
-            or "and" in words[start:first]
-        ):
+        name = name_from(" ".join(words[first:last]))
+        if not is_whole or not self._is_name_word(mention.head) or "and" in words[start:first]:
             return None
-        name = tuple(word.lower().rstrip(".") for word in words[first:last] if word != ".")
         # "the Lees" and "the Lee girl" are not Lee.
-        return (("the", *name) if is_determined else name) if proper_words(name) else None
+        is_determined = self._word(start) in ("the", "those", "these") and first > start
+        return (("the",) * is_determined + name, (first, last)) if proper_words(name) else None
 
-    def _is_name_word(self, word: str) -> bool:
-        return word == "." or is_name_word(word, self._counts)
+    def _is_name_word(self, i: int) -> bool:
+        word = self._text.words[i]
+        is_initial = len(word) == 1 and word.isupper()
+        return word == "." or is_initial or is_name_word(word, self._spellings)
 
+    def _add_voices(self) -> None:
+        """A speaker's "I" is one person's. So is a narrator's, until another says who they are."""
+        narrators: list[Name] = []
+        narrator = NARRATOR
+        for i, decision in enumerate(self._decisions):
+            start, end = decision.bounds
+            is_own = self._word(start) in english.I_FORMS and not self._text.quotations[start]
+            if decision.cluster is None or end > start + 1 or not is_own:
+                continue
+            speaker = self._text.speakers[start]
+            if not speaker and (name := self._introduced_at(start)):
+                known = next((other for other in narrators if are_related(name, other)), name)
+                if known not in narrators:
+                    narrators.append(known)
+                narrator = (*NARRATOR, " ".join(known))
+            self.of[i] = (*NARRATOR, speaker) if speaker else narrator
+        if narrators:
+            first = (*NARRATOR, " ".join(narrators[0]))
+            self.of |= {i: first for i, name in self.of.items() if name == NARRATOR}
 
-@dataclass(eq=False)
-class Character:
-    """Some names, with how often each is used, and how often "he", "she" and "you" are."""
-
-    names: Counter[Name] = field(default_factory=Counter)
-    pronouns: Counter[str] = field(default_factory=Counter)
-    quoted: int = 0
-    is_person: bool = True
-
-    def gender(self) -> str:
-        titles = {name[0] for name in self.names}
-        if titles & english.MASCULINE_TITLES or titles & english.FEMININE_TITLES:
-            return "he" if titles & english.MASCULINE_TITLES else "she"
-        he, she = self.pronouns["he"], self.pronouns["she"]
-        return "he" if he > 2 * she else "she" if she > 2 * he else ""
-
-    def clashes_with(self, other: "Character") -> bool:
-        """In gender, as "Mrs" against "Miss", or in full names of which neither holds the other."""
-        if {self.gender(), other.gender()} >= {"he", "she"}:
-            return True
-        for mine in self.names:
-            for theirs in other.names:
-                a, b = set(proper_words(mine)), set(proper_words(theirs))
-                if {mine[0], theirs[0]} == {"mrs", "miss"} and a == b:
-                    return True
-                if (mine[0] in NARRATOR) != (theirs[0] in NARRATOR):
-                    continue
-                if len(a) > 1 and len(b) > 1 and not (a <= b or b <= a):
-                    return True
-        return False
-
-
-def merge_aliases(characters: dict[Name, Character], links: Counter[tuple[Name, Name]]) -> None:
-    """Make the names of one person share a Character. `links` counts the ranker's own links."""
-    uses = {name: character.names[name] for name, character in characters.items()}
-    people = [
-        name
-        for name in characters
-        if characters[name].is_person and name[0] not in ("the", *NARRATOR)
-    ]
-
-    def merge(name: Name, other: Name) -> None:
-        kept, dropped = characters[other], characters[name]
-        if kept is not dropped and not kept.clashes_with(dropped):
-            kept.names += dropped.names
-            kept.pronouns += dropped.pronouns
-            kept.quoted += dropped.quoted
-            characters.update(dict.fromkeys(dropped.names, kept))
-
-    with_word: dict[str, list[Name]] = {}
-    for name in people:
-        for word in proper_words(name):
-            with_word.setdefault(word, []).append(name)
-    # A short name joins the fuller one that holds it, unless several have a fair claim.
-    for name in sorted(
-        people, key=lambda name: (-len(proper_words(name)), -len(name), -uses[name])
-    ):
-        own, words = characters[name], set(proper_words(name))
-        claims: Counter[Character] = Counter()
-        for other in with_word[proper_words(name)[0]]:
-            theirs = set(proper_words(other))
-            is_fuller = words < theirs or (words == theirs and len(other) > len(name))
-            if (
-                is_fuller
-                and characters[other] is not own
-                and not own.clashes_with(characters[other])
-            ):
-                claims[characters[other]] += uses[other] + 3 * (
-                    links[name, other] + links[other, name]
+    def _introduced_at(self, start: int) -> Name | None:
+        for words in _INTRODUCTIONS:
+            end = start + len(words)
+            if tuple(map(self._word, range(start, end))) == words and end in self._starting:
+                i = self._starting[end]
+                is_owner = self._word(self._bounds[i][1]) in english.POSSESSIVE_MARKS
+                return (
+                    None if is_owner or self._decisions[i].entity_type != "person" else self.of[i]
                 )
-        for character, claim in claims.most_common(1):
-            if claim >= 0.6 * claims.total():
-                merge(name, next(iter(character.names)))
-    # Names with no word in common need the ranker to have linked them again and again.
-    for (name, other), count in links.most_common():
-        count += links[other, name]
-        if (
-            name != other
-            and NARRATOR not in (name, other)
-            and count >= max(3, 0.2 * min(uses[name], uses[other]))
-        ):
-            merge(name, other)
+        return None
 
+    def _relatives(self) -> list[tuple[int, int]]:
+        """The mentions of X and Y in "X's son, Y", "Y, X's son" and "Y, the son of X"."""
+        owners = {
+            decision.bounds[1]: i
+            for i, decision in enumerate(self._decisions)
+            if decision.cluster is not None
+            and self._word(decision.bounds[1] - 1) in english.POSSESSIVE_DETERMINERS
+        }
+        owners |= {
+            e + 1: i for e, i in self._ending.items() if self._word(e) in english.POSSESSIVE_MARKS
+        }
+        found = []
+        for kin in (i for i, word in enumerate(self._text.words) if word in english.KIN):
+            edges = range(kin, kin - _MOST_MODIFIERS - 1, -1)
+            owner = next((owners[edge] for edge in edges if edge in owners), None)
+            if owner is not None:
+                after = self._starting.get(kin + 1 + (self._word(kin + 1) == ","))
+                found.append((owner, after or self._name_before(self._decisions[owner].bounds[0])))
+            elif self._word(kin + 1) == "of" and kin + 2 in self._starting:
+                before = (self._name_before(edge) for edge in edges)
+                found.append(
+                    (self._starting[kin + 2], next((i for i in before if i is not None), None))
+                )
+        return [(owner, relative) for owner, relative in found if relative is not None]
 
-def name_the_narrator(characters: dict[Name, Character], words: int) -> None:
-    """In a first-person story, that is whoever is spoken to by name, but hardly ever spoken of."""
-    if NARRATOR not in characters or characters[NARRATOR].names.total() < words / 300:
-        return
-    addressed = [
-        character
-        for character in characters.values()
-        if character.quoted >= max(5, 0.85 * character.names.total())
-        and character.pronouns["you"] > 2 * (character.pronouns["he"] + character.pronouns["she"])
-    ]
-    if addressed:
-        characters[NARRATOR] = max(addressed, key=lambda character: character.quoted)
+    def _name_before(self, i: int) -> int | None:
+        """The name that a comma or "is" ties to the phrase at word i."""
+        end = i
+        while end > i - 2 and self._word(end - 1) in _LINKS:
+            end -= 1
+        return self._ending.get(end) if end < i else None
