@@ -11,19 +11,33 @@ if TYPE_CHECKING:
     from .annotation import Entity, PluralEntity, from_doc, to_doc
     from .batch.shards.api import resolve_files
     from .dialogue import doc_from_transcript, doc_from_turns
+    from .output.entity_table import entity_table
     from .output.html import render
-    from .output.rewrite import Edit, resolve_edits, resolve_text
+    from .output.rewrite import (
+        Chunk,
+        Edit,
+        Explanation,
+        explain,
+        resolve_chunks,
+        resolve_edits,
+        resolve_text,
+    )
     from .text.markup.doc import doc_from_markup
 
 __all__ = [
+    "Chunk",
     "Edit",
     "Entity",
+    "Explanation",
     "PluralEntity",
     "doc_from_markup",
     "doc_from_transcript",
     "doc_from_turns",
+    "entity_table",
+    "explain",
     "from_doc",
     "render",
+    "resolve_chunks",
     "resolve_edits",
     "resolve_files",
     "resolve_text",
@@ -35,6 +49,8 @@ _MODULES = {
     **dict.fromkeys(("doc_from_transcript", "doc_from_turns"), "dialogue"),
     **dict.fromkeys(("Edit", "resolve_edits", "resolve_text"), "output.rewrite"),
     "doc_from_markup": "text.markup.doc",
+    **dict.fromkeys(("Chunk", "Explanation", "explain", "resolve_chunks"), "output.rewrite"),
+    "entity_table": "output.entity_table",
     "render": "output.html",
     "resolve_files": "batch.shards.api",
 }

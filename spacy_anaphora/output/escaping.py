@@ -16,3 +16,9 @@ def one_line(text: str, limit: int | None = None) -> str:
     """`visible` text with single spaces, cut to `limit` characters."""
     line = " ".join(visible(text).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1] + "…"
+
+
+def as_markup_text(text: str, *, ampersands: bool) -> str:
+    """Text that both HTML and Markdown show as it is. A harmless "&" changes only on request."""
+    text = text.replace("&", "&amp;") if ampersands else re.sub(r"&(?=#?\w+;)", "&amp;", text)
+    return re.sub(r"[<>\[\]*`|\\]", lambda mark: f"&#{ord(mark[0])};", text)

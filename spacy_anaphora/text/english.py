@@ -45,6 +45,7 @@ DEMONSTRATIVES = word_set("this that these those")
 RELATIVE_WORDS = word_set(
     "who whom whose which that where when why whereby wherein whereof whoever what"
 )
+QUESTION_WORDS = word_set("who whom what which where when why how")
 INDEFINITE_PRONOUNS = word_set(
     """one ones someone somebody something anyone anybody anything everyone everybody
     everything nobody nothing none other others another oneself"""
@@ -88,9 +89,12 @@ FINITE_BE = word_set("am is are was were 'm 're")
 MODALS = word_set("can could may might must shall should will would ought cannot ca wo sha 'll 'd")
 AUXILIARIES = FINITE_BE | MODALS | word_set("has have had 've do does did ai")
 
-MASCULINE_TITLES = word_set("mr mr. sir lord monsieur master king prince uncle")
+MASCULINE_TITLES = word_set(
+    "mr mr. sir lord monsieur master king prince uncle baron marquis herr signor"
+)
 FEMININE_TITLES = word_set(
-    "mrs mrs. ms ms. miss dame lady madame madam mme mme. mademoiselle queen princess aunt"
+    """mrs mrs. ms ms. miss dame lady madame madam mme mme. mademoiselle mlle mlle. queen princess
+    aunt baroness countess duchess frau signora"""
 )
 TITLES = (
     MASCULINE_TITLES

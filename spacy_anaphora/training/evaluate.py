@@ -11,6 +11,7 @@ from ..records import Document
 from .baselines import baselines
 from .confidence import expected_calibration_error, link_outcomes, member_outcomes
 from .gender import scores_by_gender
+from .rewriting import score_rewriting
 from .trial import Resolver, Trial
 
 _METRICS = ("conll", "mention", "muc", "b_cubed", "ceaf_e", "lea", "non_referring")
@@ -29,7 +30,9 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
     genres = _by_genre(main)
     report["corpus"]["by_genre"] = {genre: own["f1"] for genre, own in genres.items()}
     report["corpus"]["by_genre_intervals"] = {g: own["interval"] for g, own in genres.items()}
-    report["raw_text"] = _coreference(resolved(f"{split}.spacy", raw=True))
+    raw = resolved(f"{split}.spacy", raw=True)
+    report["raw_text"] = _coreference(raw)
+    report["rewriting"] = score_rewriting(raw.keys, [analysis.doc for analysis in raw.analyses])
     report["gender"] = {"corpus": scores_by_gender(main.keys, main.responses())}
     if (data / "biographies_dev.jsonl").exists():
         trial = resolved("biographies_dev.jsonl", raw=True)

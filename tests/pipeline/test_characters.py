@@ -66,6 +66,7 @@ def test_names_rejoin_their_character(join, source, expected):
         "{a Mr. Hale} came. {a His} eldest son {b George Hale} sat. {a Mr. Hale} ate.",
         "{a Mr. Hale} came. {b George Hale}, {a his} nephew, sat.",
         "{a George Hale} was the son of {b Mr. Hale}.",
+        "{a Mr. Hale} and {b George} came. {b George Hale} sat.",
         "{a Mr. Hale} and {b Mr. George Hale} came.",
         "{a Mr. Hale} wrote to {b Mr. George Hale}.",
         "{a Edrin Vole II} built it. {b Edrin Vole III} sold it. {a Vole II} was dead.",

@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 
 from spacy_anaphora import annotation, records
 from spacy_anaphora.output.rewrite import resolve_text
+from spacy_anaphora.text.grammar.passage import Passage
 
 _MARK = re.compile(r"\{(\w+) |\}")
 
@@ -20,10 +21,13 @@ def marked(english_nlp):
     """Make a Doc from text in which `{a the fox}` is a mention of entity a.
 
     `groups` maps an entity to its members, and entity `x` is non-referring. `tags` are Penn tags.
+    `prepare(nlp, text)` makes the Doc, if it is no plain text.
     """
 
-    def make(source, groups=None, tags=None):
+    def make(source, groups=None, tags=None, prepare=None):
         text, mentions = _parse(source)
+        if prepare:
+            return _with_entities(prepare(english_nlp, text), mentions)
         tokens = english_nlp.make_doc(text)
         words = [records.Word(token.text, token.whitespace_) for token in tokens]
         entities = {}
@@ -54,13 +58,24 @@ def check(marked):
     """Assert the rewriting of marked text, in which `{a he>Tom}` says what a mention becomes,
     and `<are>is>` what other words become. Everything else must stay as it is."""
 
-    def check(source, groups=None, tags=None, **options):
+    def check(source, groups=None, tags=None, prepare=None, **options):
         change = re.compile(r"\{(\w+) ([^{}>]*)>([^{}]*)\}|<([^<>]*)>([^<>]*)>")
         before = change.sub(lambda m: f"{{{m[1]} {m[2]}}}" if m[1] else m[4], source)
         after = _parse(change.sub(lambda m: m[3] if m[1] else m[5], source))[0]
-        assert resolve_text(marked(before, groups, tags), **options) == after
+        assert resolve_text(marked(before, groups, tags, prepare), **options) == after
 
     return check
+
+
+def _with_entities(doc, mentions):
+    """Each mention is written as the pipes write one, from its words."""
+    text, clusters = Passage(doc), {}
+    for name, start, end in sorted(mentions, key=lambda mention: (mention[1], -mention[2])):
+        words = [i for i, word in enumerate(text.words) if start <= word.start < end]
+        clusters.setdefault(name, []).append(text.reading.span((words[0], words[-1] + 1)))
+    for number, spans in enumerate(clusters.values(), start=1):
+        doc.spans[f"coref_clusters_{number}"] = spans
+    return doc
 
 
 def _parse(source):

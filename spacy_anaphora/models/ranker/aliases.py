@@ -107,6 +107,13 @@ class Cast:
         words, theirs = proper_words(name), proper_words(other)
         if not (set(words) < set(theirs) or (set(words) == set(theirs) and len(other) > len(name))):
             return False
+        # Who is not George is not George Hale.
+        if (
+            len(theirs) > 1
+            and theirs[0] not in words
+            and frozenset((name, theirs[:1])) in self._apart
+        ):
+            return False
         # "John Hale" may be the father of "John Hale Jr.", or of "Henry John Hale".
         may_be_kin = len(words) > 1 and (words[0], generation(name)) != (
             theirs[0],

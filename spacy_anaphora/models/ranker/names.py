@@ -94,7 +94,10 @@ class Names:
             return None
         # "the Lees" and "the Lee girl" are not Lee.
         is_determined = self._word(start) in ("the", "those", "these") and first > start
-        return (("the",) * is_determined + name, (first, last)) if proper_words(name) else None
+        # "the General" is a name, and "Sir" is none.
+        if not name or not (is_determined or proper_words(name)):
+            return None
+        return ("the",) * is_determined + name, (first, last)
 
     def _is_name_word(self, i: int) -> bool:
         word = self._text.words[i]

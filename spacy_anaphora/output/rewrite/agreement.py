@@ -10,8 +10,9 @@ from .mentions import Mentions
 
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}
 _FLOATING_QUANTIFIERS = english.word_set("all both each")
-_QUESTION_WORDS = english.word_set("who whom what which where when why how")
-_BEFORE_INVERSION = _QUESTION_WORDS | english.COORDINATORS | english.word_set("so neither , ;")
+_BEFORE_INVERSION = (
+    english.QUESTION_WORDS | english.COORDINATORS | english.word_set("so neither , ;")
+)
 
 
 def singular_verbs(text: Passage, mentions: Mentions, i: int) -> dict[int, str] | None:
@@ -34,6 +35,9 @@ def singular_verbs(text: Passage, mentions: Mentions, i: int) -> dict[int, str] 
             return {}
     old = expand(text, verb) if text[verb].low in CLITICS else text[verb].low
     new = None if old is None else _singular_form(text, verb, old)
+    # "They put" has no clear tense. A speaker's "I put" is nearly always past.
+    if classes.is_past(text[verb]) and classes.is_base_verb(text[verb]) and text[i].low != "i":
+        return None
     if new is None or _has_plural_complement(text, verb, old):
         return None
     if new == old:
@@ -59,7 +63,7 @@ def _is_inverted(text: Passage, verb: int) -> bool:
     if text[verb].starts_sentence or text[verb - 1].low in _BEFORE_INVERSION:
         return True
     asks = any(text[j].low == "?" for j in text.rest_of_sentence(verb))
-    return asks and any(text[j].low in _QUESTION_WORDS for j in range(verb - 3, verb))
+    return asks and any(text[j].low in english.QUESTION_WORDS for j in range(verb - 3, verb))
 
 
 def _singular_form(text: Passage, i: int, verb: str) -> str | None:
@@ -69,7 +73,7 @@ def _singular_form(text: Passage, i: int, verb: str) -> str | None:
     if verb in english.AUXILIARIES:
         return verb
     if classes.is_past(word):
-        return None if classes.is_base_verb(word) else verb  # "They put" has no clear tense.
+        return verb
     if not classes.is_base_verb(word) or verb == "be":
         return None
     if verb.endswith(("s", "x", "z", "ch", "sh", "o")):

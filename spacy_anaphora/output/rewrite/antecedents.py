@@ -1,12 +1,13 @@
 """Choosing the words that stand for an entity at one place in the text."""
 
-from collections import Counter
 from dataclasses import replace
 
 from ...text import english
-from ...text.grammar.naming import referent_of
+from ...text.grammar.naming import is_pronoun, own_label, referent_of, speaker_of
 from ...text.grammar.passage import Passage
 from ...text.grammar.phrases import Phrase, Referent, phrase_from
+from ...text.grammar.trimming import strip_edges
+from ...text.names import name_from
 from .candidates import Candidate, Candidates
 from .clashes import Usage
 from .coordination import coordinate
@@ -28,7 +29,7 @@ class Antecedents:
         self._first_second_person = first_second_person
         self._candidates: dict[tuple[int, Referent], Candidates] = {}
         self._referents: dict[int, Referent] = {}
-        self._speakers: dict[int, Phrase | None] = {}
+        self._speakers: dict[int, str | None] = {}
         self._usages: dict[int, Usage] = {}
 
     def phrase_for_pronoun(
@@ -37,9 +38,21 @@ class Antecedents:
         """The phrase for the pronoun's entity at word `position`, if its gender fits."""
         pronoun = self._text[mention.start].low
         phrase = self.phrase_for(mention.entity, PRONOUNS[pronoun].referent, position, path)
+        label = own_label(self._text, (mention.start, mention.end))
+        if label and not self._can_be_speaker(phrase, label):
+            return _label_phrase(label, mention.entity)
         if phrase is None or not self._usage_of(mention.entity).gender_fits(pronoun, phrase):
             return None
         return phrase
+
+    def is_naming(self, mention: Mention, end: int) -> bool:
+        """Whether the mention, cut before word `end`, names its entity as well as the text can."""
+        candidates = self._candidates_of(mention.entity, self.referent_of(mention.entity))
+        bounds = mention.start, min(mention.end, end)
+        if candidates.name is None:
+            return not is_pronoun(self._text, bounds)
+        words = name_from(self._text.join(*strip_edges(self._text, *bounds)))
+        return not candidates.name_words.isdisjoint(words)
 
     def phrase_for(
         self, entity: int, referent: Referent, position: int, path: tuple[int, ...] = ()
@@ -53,13 +66,13 @@ class Antecedents:
         path = (*path, entity)
         can_be_many = referent in {Referent.MANY, Referent.UNKNOWN}
         if can_be_many and (phrase := self._from_members(entity, position, path)):
-            return phrase
+            return replace(phrase, entities=phrase.entities | {entity})
         candidates = self._candidates_of(entity, referent)
         if candidates.name is None and (speaker := self._speaker_of(entity)):
-            return speaker
+            return _label_phrase(speaker, entity)
         for candidate in candidates.best_first(position):
             if phrase := self._completed(candidate, position, path):
-                return phrase
+                return replace(phrase, entities=phrase.entities | {entity})
         return None
 
     def referent_of(self, entity: int) -> Referent:
@@ -81,23 +94,22 @@ class Antecedents:
             )
         return self._candidates[entity, referent]
 
-    def _speaker_of(self, entity: int) -> Phrase | None:
-        """The label of the turns in which the entity says "I"."""
+    def _speaker_of(self, entity: int) -> str | None:
         if entity not in self._speakers:
-            labels = Counter(
-                word.speaker
-                for mention in self._mentions.of_entity.get(entity, [])
-                if (word := self._text[mention.start]).low in {"i", "me", "my", "mine"}
-                and mention.end - mention.start == 1
-                and mention.score >= self._min_confidence
-                and word.speaker
-                and not word.quotation
-            )
-            label = " ".join(next(iter(labels)).split()) if len(labels) == 1 else ""
-            if label.isalpha() and label.islower() and len(label) > 1:
-                label = "the " + label
-            self._speakers[entity] = Phrase(label, "", is_name=True) if label else None
+            self._speakers[entity] = speaker_of(self._text, self._mentions.bounds_of(entity))
         return self._speakers[entity]
+
+    def _can_be_speaker(self, phrase: Phrase | None, label: str) -> bool:
+        """Whether the phrase is a name, and no other speaker's than the one with this label."""
+        if phrase is None or not phrase.is_name:
+            return False
+        words = set(name_from(phrase.text))
+        alike = {
+            other
+            for name, other in self._text.speakers.items()
+            if words.issubset(name) or words.issuperset(name)
+        }
+        return not alike or label in alike
 
     def _from_members(self, entity: int, position: int, path: tuple[int, ...]) -> Phrase | None:
         members = self._mentions.members.get(entity, [])
@@ -141,18 +153,17 @@ class Antecedents:
             text[position].quotation,
             text[position].speaker,
         )
+        if phrase.has_code:
+            return None
         if phrase.possessor is None:
             return phrase if same_voice or not phrase.is_speaker_bound else None
         pronoun = text[phrase.possessor].low
-        can_stay = same_voice and pronoun not in english.THIRD_PERSON_PRONOUNS
         mention = self._mentions.covering(phrase.possessor, phrase.possessor + 1)
-        is_sure = mention is not None and mention.score >= self._min_confidence
-        if (
-            mention
-            and is_sure
-            and pronoun in PRONOUNS
-            and (self._first_second_person or not can_stay)
-        ):
+        if mention and mention.score < self._min_confidence:
+            mention = None
+        word = self._possessor_word(phrase.possessor, mention, position, same_voice=same_voice)
+        can_name = word != "the" and (self._first_second_person or not word)
+        if mention and can_name and pronoun in PRONOUNS:
             owner = self.phrase_for_pronoun(mention, position, path)
             if owner is not None:
                 return replace(
@@ -160,7 +171,29 @@ class Antecedents:
                     text=f"{owner.possessive(text.apostrophe)} {phrase.text}",
                     possessor=None,
                     confidence=min(phrase.confidence, mention.score, owner.confidence),
+                    entities=owner.entities,
                 )
-        return (
-            replace(phrase, text=f"{pronoun} {phrase.text}", possessor=None) if can_stay else None
-        )
+        return replace(phrase, text=f"{word} {phrase.text}", possessor=None) if word else None
+
+    def _possessor_word(
+        self, i: int, owner: Mention | None, position: int, *, same_voice: bool
+    ) -> str:
+        """What the "my" or "your" at word i becomes at `position`, if no name is needed."""
+        source, here = self._text[i], self._text[position]
+        if source.low in english.THIRD_PERSON_PRONOUNS:
+            return ""
+        if same_voice:
+            return source.low
+        if source.quotation or here.quotation or not here.speaker:
+            return ""
+        speaker = self._speaker_of(owner.entity) if owner else None
+        is_only_hearer = source.low == "your" and len(self._text.speakers) == 2
+        if speaker == here.speaker or is_only_hearer:
+            return "my"
+        # "Q" and "A" mark turns, and name nobody.
+        return "the" if speaker and len(speaker) == 1 else ""
+
+
+def _label_phrase(label: str, entity: int) -> Phrase:
+    is_role = label.isalpha() and label.islower() and len(label) > 1
+    return Phrase("the " * is_role + label, "", is_name=True, entities=frozenset([entity]))

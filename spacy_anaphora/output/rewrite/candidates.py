@@ -11,7 +11,7 @@ from ...text.grammar.naming import proper_names, usual_name
 from ...text.grammar.passage import Passage
 from ...text.grammar.phrases import Phrase, Referent, phrase_from
 from ...text.grammar.trimming import find_core, is_clause, strip_edges
-from ...text.names import Name, are_related, name_from
+from ...text.names import Name, are_related, name_from, proper_words
 from .clashes import Usage
 from .coordination import conjuncts, couple
 from .mentions import Mention, Mentions
@@ -55,6 +55,7 @@ class Candidates:
         names = [with_phrase[phrase] for phrase in phrases]
         usual = usual_name(text, phrases)
         self.name = with_phrase[usual] if usual else None
+        self.name_words = {word for p in phrases for word in proper_words(name_from(p.text))}
         self._first_name = names[0].mention if names else None
         narrated = [name for name in names if not text[name.mention.start].quotation]
         self._personal_names = narrated if referent is Referent.PERSON else []
@@ -64,15 +65,15 @@ class Candidates:
             if not (candidate.phrase and candidate.phrase.is_name)
             and not mentions.is_predicate(candidate.mention)
         ]
-        if _is_bound(text, mentions.of_entity.get(entity, [])):
-            self._descriptions = []
+        self._bound_until = _end_of_binding(text, mentions.of_entity.get(entity, []))
         self._descriptions.sort(key=lambda candidate: candidate.mention.end)
         self._head_counts = Counter(c.phrase.head for c in self._descriptions if c.phrase)
 
     def best_first(self, position: int) -> Iterator[Candidate]:
         """A few candidates for a pronoun at this word."""
-        split = bisect_right(self._descriptions, position, key=lambda c: c.mention.end)
-        behind = self._descriptions[max(0, split - _MOST_TRIED) : split]
+        descriptions = self._descriptions if position >= self._bound_until else []
+        split = bisect_right(descriptions, position, key=lambda c: c.mention.end)
+        behind = descriptions[max(0, split - _MOST_TRIED) : split]
         near = [c for c in behind if position - c.mention.end <= _NEAR_BEHIND]
         is_named = self._first_name is not None and self._first_name.start < position
         if self.name and is_named:
@@ -81,7 +82,7 @@ class Candidates:
         yield from sorted(near, key=self._rank)
         if self.name and not is_named:
             yield self.name
-        for candidate in self._descriptions[split : split + 1]:
+        for candidate in descriptions[split : split + 1]:
             if 0 < candidate.mention.start - position <= _NEAR_AHEAD and self._is_known(candidate):
                 yield candidate
         yield from sorted(behind[: len(behind) - len(near)], key=self._rank)
@@ -116,9 +117,7 @@ def _name(candidate: Candidate) -> Name:
 def _candidate(
     text: Passage, mentions: Mentions, mention: Mention, referent: Referent
 ) -> Candidate | None:
-    first = text[mention.start]
-    is_pronoun = first.low in english.PERSONAL_PRONOUNS and first.text != "US"
-    if is_pronoun and mention.end - mention.start == 1:
+    if text[mention.start].low in english.PERSONAL_PRONOUNS and mention.end - mention.start == 1:
         return None
     can_be_many = referent in {Referent.MANY, Referent.UNKNOWN}
     if can_be_many and (ranges := conjuncts(text, mentions, mention)):
@@ -162,6 +161,15 @@ def _is_fragment(text: Passage, mentions: Mentions, mention: Mention, phrase: Ph
         return goes_on and is_adjacent and not mentions.starting_at(mention.end)
     if phrase.is_definite or text[mention.start].starts_sentence:
         return False
+    follows_modifier = (
+        classes.is_content(before) and text[mention.start - 2].low in english.ARTICLES
+    )
+    if (
+        follows_modifier
+        and mention.end - mention.start == 1
+        and not mentions.ending_at(mention.start)
+    ):
+        return True
     return classes.is_adjective(before) or before.low in english.POSSESSIVE_DETERMINERS - {"her"}
 
 
@@ -174,9 +182,10 @@ def _modifies_a_noun(mentions: Mentions, mention: Mention) -> bool:
     )
 
 
-def _is_bound(text: Passage, mentions: list[Mention]) -> bool:
+def _end_of_binding(text: Passage, mentions: list[Mention]) -> int:
+    """After the sentence of "every joke", a text may go on to speak of "the joke"."""
     for mention in mentions:
         first = text[mention.start].low
         if first not in english.PERSONAL_PRONOUNS or mention.end - mention.start > 1:
-            return first in _BINDERS
-    return False
+            return text.rest_of_sentence(mention.start).stop if first in _BINDERS else 0
+    return 0

@@ -57,6 +57,7 @@ def coordinate(phrases: Sequence[Phrase]) -> Phrase | None:
         is_name=all(phrase.is_name for phrase in phrases),
         conjuncts=tuple(texts),
         confidence=min(phrase.confidence for phrase in phrases),
+        entities=frozenset().union(*(phrase.entities for phrase in phrases)),
         complement=phrases[-1].complement,
         ends_in_plural=phrases[-1].ends_in_plural,
     )

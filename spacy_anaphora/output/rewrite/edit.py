@@ -31,7 +31,9 @@ class Edit:
         """
         if not 0 <= start <= end:
             raise ValueError(f"Offsets must satisfy 0 <= start <= end, but are {start} and {end}.")
-        old_start, old_end = start, end
+        # The new text of a chunk starts inside the old.
+        origin = edits[0].old_start - edits[0].new_start if edits else 0
+        old_start, old_end = start + origin, end + origin
         if i := bisect_right(edits, start, key=lambda edit: edit.new_start):
             edit = edits[i - 1]
             past = start - edit.new_end
@@ -42,11 +44,10 @@ class Edit:
         return old_start, old_end
 
 
-def apply_edits(old: str, edits: list[Edit]) -> str:
-    """The rewritten text, from edits in text order."""
+def apply_edits(old: str, edits: list[Edit], start: int = 0, end: int | None = None) -> str:
+    """`old[start:end]` rewritten, from its edits in text order."""
     pieces = []
-    done = 0
     for edit in edits:
-        pieces += [old[done : edit.old_start], edit.new_text]
-        done = edit.old_end
-    return "".join(pieces) + old[done:]
+        pieces += [old[start : edit.old_start], edit.new_text]
+        start = edit.old_end
+    return "".join(pieces) + old[start:end]

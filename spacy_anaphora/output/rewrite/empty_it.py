@@ -11,6 +11,8 @@ _SEEM = english.word_set("seem seems seemed appear appears appeared sound sounds
 _LOOK = english.word_set("look looks looked feel feels felt")
 _DO = english.word_set("do doing done")
 _FIND = english.word_set("find finds found make makes made think thinks thought")
+_TAKE = english.word_set("take takes took taken")
+_DURATIONS = english.word_set("time while long seconds minutes hours days weeks months years")
 _MOST_HELPERS = 4
 
 
@@ -31,6 +33,8 @@ def is_empty_it(text: Passage, i: int) -> bool:
     verb, following = text[j].low, text[j + 1].low
     if verb in _HAPPEN:
         return True
+    if verb in _TAKE:
+        return any(text[k].low in _DURATIONS for k in range(j + 1, j + 5))
     if verb in _SEEM or verb in _LOOK:
         is_comparison = following == "like" and text[j + 2].low in english.SUBJECT_PRONOUNS
         return is_comparison or (verb in _SEEM and following in {"that", "as"})

@@ -3,6 +3,7 @@
 from ...text import english
 from ...text.grammar import word_classes as classes
 from ...text.grammar.passage import Passage
+from .contractions import CLITICS
 from .empty_it import is_empty_it
 from .mentions import Mention, Mentions
 from .pronouns import PRONOUNS, Role
@@ -21,19 +22,19 @@ _FORMULAS = {
     *((epithet, form) for epithet in ("poor", "lucky", "silly") for form in PRONOUNS),
 }
 _FILLERS = {("you", "know"), ("you", "see"), ("i", "mean"), ("i", "guess"), ("i", "suppose")}
-_DASHES = english.word_set(", ; - -- — –")
+_DASHES = english.word_set(", ; - — –")
 
 
 def must_stay(text: Passage, mentions: Mentions, mention: Mention, role: Role) -> bool:
     i = mention.start
     word, previous, following = text[i], text[i - 1], text[i + 1]
-    if (i, i + 1) in mentions.non_referring or mention in mentions.self_nested:
+    if mention in mentions.self_nested:
         return True
     if word.dep == "expl" or text.is_hyphen(i - 1) or text.is_hyphen(i + 1):
         return True
     if (previous.low, word.low) in _FORMULAS or _is_part_of_a_token(text, i):
         return True
-    if _is_paired(text, i) or is_empty_it(text, i):
+    if _is_paired(text, i) or is_empty_it(text, i) or _is_false_start(text, i, role):
         return True
     if role is Role.POSSESSIVE:
         return _is_fixed_possessive(text, i)
@@ -105,6 +106,13 @@ def _is_part_of_a_token(text: Passage, i: int) -> bool:
         return True
     before = text[i - 1].text[-1:] if text.touches_previous(i) else ""
     return before.isalnum() or before in {")", "{", "<", "@", "#", "=", "\\", "/"}
+
+
+def _is_false_start(text: Passage, i: int, role: Role) -> bool:
+    """As in "she — see, now she's late", where the clause breaks off."""
+    after = i + 1 + (text[i + 1].low in CLITICS)
+    is_subject = role is Role.SUBJECT or after > i + 1
+    return is_subject and text[after].low in {"—", "–"} and not text.touches_previous(after + 1)
 
 
 def _is_paired(text: Passage, i: int) -> bool:

@@ -1,13 +1,15 @@
 """The Doc's entities as ranges of words, indexed by position."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
 from ...text import english
+from ...text.grammar.naming import own_label
 from ...text.grammar.passage import Passage
-from ...text.grammar.word_classes import is_adverb
+from ...text.grammar.word_classes import is_adjective, is_adverb
 from ...text.words import Bounds
 
 _COPULAS = english.FINITE_BE | english.word_set(
@@ -39,7 +41,8 @@ class Mentions:
         self.self_nested: set[Mention] = set()
         for entity in doc._.discourse_entities:
             found = [
-                Mention(*bounds, entity.id, float(score))
+                # Whose "I" it is in a labelled turn is the user's word, and no guess.
+                Mention(*bounds, entity.id, 1.0 if own_label(text, bounds) else float(score))
                 for span, score in zip(entity.mentions, entity.scores, strict=True)
                 if (bounds := text.reading.bounds(span))
             ]
@@ -83,6 +86,18 @@ class Mentions:
         """The mention of exactly these words."""
         return next((mention for mention in self.starting_at(start) if mention.end == end), None)
 
+    def is_stranger_to_its_row(self, mention: Mention) -> bool:
+        """In a table, a cell speaks of its own row, whatever the text before it was about."""
+        row = self._text[mention.start].row
+        if row is None or own_label(self._text, (mention.start, mention.end)):
+            return False
+        own = self.of_entity[mention.entity]
+        first = own[bisect_left(own, row.start, key=lambda other: other.start)]
+        return (
+            self._text[first.start].low in english.PERSONAL_PRONOUNS
+            and first.end == first.start + 1
+        )
+
     def is_predicate(self, mention: Mention) -> bool:
         """Whether the mention says what something is, as in "she is a pilot"."""
         text = self._text
@@ -96,7 +111,7 @@ class Mentions:
                 m.entity == mention.entity for m in self.ending_at(i) + self.ending_at(i - 1)
             )
         if text[i].low == "as":
-            is_example = text[i - 1].low in {"such", "well", "soon", "long"}
+            is_example = text[i - 1].low in {"such", "well", "soon"} or is_adjective(text[i - 1])
             return not is_example and not text[i].starts_sentence
         # "There was a clerk" introduces the clerk.
         is_existential = any(
@@ -104,7 +119,10 @@ class Mentions:
             and not any(text[k].starts_sentence for k in range(j + 1, i + 1))
             for j in range(i - 3, i)
         )
-        return text[i].low in _COPULAS and not is_existential and not text[i].starts_sentence
+        is_question = text[i].starts_sentence or (
+            text[i - 1].starts_sentence and text[i - 1].low in english.QUESTION_WORDS
+        )
+        return text[i].low in _COPULAS and not is_existential and not is_question
 
     def predicate_of(self, subject: Mention) -> Mention | None:
         """The mention of the same entity that follows "is" after this one."""

@@ -1,6 +1,7 @@
 """The changes that put a phrase in the place of one mention."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 from ...text import english
 from ...text.grammar import lexicon
@@ -24,11 +25,28 @@ _PARTITIVES = (
 )
 # What may follow a pronoun inside its mention: "they both", "he himself", "she's".
 _PRONOUN_TAILS = CLITICS | english.REFLEXIVES | english.word_set("all both each")
+_APPOSING = english.word_set(", ( : —")
+
+
+class Reason(StrEnum):
+    """Why a mention stays. docs/rewriting.md describes each."""
+
+    NO_ENTITY = auto()
+    NON_REFERRING = auto()
+    REFLEXIVE = auto()
+    QUOTATION = auto()
+    LOW_CONFIDENCE = auto()
+    NO_PHRASE = auto()
+    OTHER_ROW = auto()
+    FIXED_USE = auto()
+    TWO_READINGS = auto()
+    GRAMMAR = auto()
+    PROTECTED = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """Characters `start` to `end` become `text`."""
+    """Words `start` to `end` become `text`."""
 
     start: int
     end: int
@@ -37,85 +55,101 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Replacement:
-    """Changes that are made together or not at all."""
+    """Changes that are made together or not at all. The first holds the phrase."""
 
+    mention: Mention
+    phrase: Phrase
     changes: list[Change]
-    confidence: float
 
 
 def pronoun_person(text: Passage, mention: Mention) -> int | None:
     """The grammatical person of the mention, if it is a pronoun that can be replaced."""
     pronoun = PRONOUNS.get(text[mention.start].low)
     length = mention.end - mention.start
-    if pronoun is None or length > 2 or text[mention.start].text == "US":
+    if pronoun is None or length > 2:
         return None
     return pronoun.person if length == 1 or text[mention.end - 1].low in _PRONOUN_TAILS else None
 
 
 def replace_pronoun(
     text: Passage, mentions: Mentions, antecedents: Antecedents, mention: Mention
-) -> Replacement | None:
+) -> Replacement | Reason:
     i = mention.start
     pronoun = PRONOUNS[text[i].low]
-    role = role_of(text, mentions, i)
-    if role is None or must_stay(text, mentions, mention, role):
-        return None
+    if (i, i + 1) in mentions.non_referring:
+        return Reason.NON_REFERRING
     phrase = antecedents.phrase_for_pronoun(mention, i)
-    if phrase is None or _is_circular(text, mentions, mention, phrase, pronoun.referent):
-        return None
-    if role is not Role.POSSESSIVE and is_announced(text, mentions, mention, phrase.head):
-        return None
+    if phrase is None:
+        return Reason.NO_PHRASE
+    if mentions.is_stranger_to_its_row(mention):
+        return Reason.OTHER_ROW
+    role = role_of(text, mentions, i)
+    if role is None:
+        return Reason.TWO_READINGS
+    if (
+        must_stay(text, mentions, mention, role)
+        or _is_circular(text, mentions, mention, phrase, pronoun.referent)
+        or (role is not Role.POSSESSIVE and is_announced(text, mentions, mention, phrase.head))
+    ):
+        return Reason.FIXED_USE
     if role is Role.POSSESSIVE:
-        if not phrase.has_possessive:
-            return None
-        changes: list[Change] | None = [_change(text, i, i + 1, phrase.possessive(text.apostrophe))]
-    elif role is Role.OBJECT and text[i + 1].low not in CLITICS:
-        changes = _object_changes(text, i, phrase)
+        changes = [_change(text, i, i + 1, phrase.possessive(text.apostrophe))]
+        return Replacement(mention, phrase, changes) if phrase.has_possessive else Reason.GRAMMAR
+    if text[i + 1].low in CLITICS and expand(text, i + 1) is None:
+        return Reason.TWO_READINGS
+    if role is Role.OBJECT and text[i + 1].low not in CLITICS:
+        found = _object_changes(text, i, phrase)
     else:
-        changes = _subject_changes(text, mentions, i, phrase)
+        found = _subject_changes(text, mentions, i, phrase)
     is_new_form = pronoun.person < 3 or (pronoun.referent is Referent.MANY and not phrase.is_plural)
-    if changes is None or (is_new_form and role is not Role.POSSESSIVE and is_echoed(text, i)):
-        return None
-    return Replacement(changes, min(mention.score, phrase.confidence))
+    if found is None or (is_new_form and is_echoed(text, i)):
+        return Reason.GRAMMAR
+    return Replacement(mention, phrase, found)
 
 
 def replace_description(
     text: Passage, mentions: Mentions, antecedents: Antecedents, mention: Mention
-) -> Replacement | None:
+) -> Replacement | Reason:
     """Put a name in the place of a short definite description, such as "the firm"."""
     start, end = strip_edges(text, mention.start, mention.end)
     if start != mention.start or text[start].low not in english.DEMONSTRATIVES | {"the"}:
-        return None
+        return Reason.GRAMMAR
     core = find_core(text, start, end)
     own = phrase_from(text, start, end, Referent.UNKNOWN)
     if core is None or core.end != end or core.head != end - 1 or own is None or own.is_name:
-        return None
-    if mentions.is_predicate(mention) or mention in mentions.self_nested:
-        return None
-    if _is_apposed(text, mentions, mention) or text[start - 1].low in english.QUANTIFIERS:
-        return None
+        return Reason.GRAMMAR
     phrase = antecedents.phrase_for(mention.entity, Referent.UNKNOWN, start)
     if phrase is None or not phrase.is_name or phrase.is_plural != own.is_plural:
-        return None
-    if _is_circular(text, mentions, mention, phrase, Referent.UNKNOWN):
-        return None
-    if phrase.conjuncts and text[start - 1].low == "of" and text[start - 2].low in _PARTITIVES:
-        return None
+        return Reason.NO_PHRASE
+    if mentions.is_stranger_to_its_row(mention):
+        return Reason.OTHER_ROW
+    is_partitive = text[start - 1].low == "of" and text[start - 2].low in _PARTITIVES
+    if (
+        mentions.is_predicate(mention)
+        or mention in mentions.self_nested
+        or _is_apposed(text, mentions, mention)
+        or text[start - 1].low in english.QUANTIFIERS
+        or _is_circular(text, mentions, mention, phrase, Referent.UNKNOWN)
+        or (phrase.conjuncts and is_partitive)
+    ):
+        return Reason.FIXED_USE
     if text[end].low in english.POSSESSIVE_MARKS and end < mention.end:
         change = _change(text, start, end + 1, phrase.possessive(text.apostrophe))
     else:
         change = _change(text, start, end, phrase.text)
-    return Replacement([change], min(mention.score, phrase.confidence))
+    return Replacement(mention, phrase, [change])
 
 
 def _change(text: Passage, start: int, end: int, words: str) -> Change:
-    return Change(text[start].start, text[end - 1].end, match_case(text, start, words))
+    return Change(start, end, match_case(text, start, words))
 
 
 def _is_apposed(text: Passage, mentions: Mentions, mention: Mention) -> bool:
-    """As in "Ann, the pilot," and "the pilot, Ann"."""
-    before = mention.start - (text[mention.start - 1].low in {",", "(", ":", "—", "--"})
-    after = mention.end + (text[mention.end].low in {",", "(", ":", "—", "--"})
+    """As in "Ann, the pilot,", "the pilot, Ann" and 'the name "Ann"'."""
+    before = mention.start - (text[mention.start - 1].low in _APPOSING)
+    after = mention.end + (text[mention.end].low in _APPOSING)
+    if text[after].quotation > text[mention.end - 1].quotation:
+        return True
     neighbours = mentions.ending_at(before) + mentions.starting_at(after)
     return any(other.entity == mention.entity for other in neighbours)
 
@@ -186,10 +220,9 @@ def _subject_changes(
         if verb is None:
             return None
         verb = verb.upper() if following.text.isupper() else verb
-        if following.start == subject.end:
-            changes = [Change(subject.start, following.end, f"{subject.text} {verb}")]
+        if following.start == text[i].end:
+            changes = [Change(i, i + 2, f"{subject.text} {verb}")]
         else:
-            space = " " if text.touches_previous(i + 1) else ""
-            changes.append(Change(following.start, following.end, space + verb))
+            changes.append(Change(i + 1, i + 2, " " * text.touches_previous(i + 1) + verb))
     changes += [_change(text, j, j + 1, verb) for j, verb in verbs.items()]
     return changes

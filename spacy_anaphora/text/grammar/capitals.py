@@ -47,14 +47,6 @@ def is_nationality(word: Word) -> bool:
     return word.low in _NATIONALITIES or (is_derived and not is_job and len(word.low) > 4)
 
 
-def is_shouted(text: Passage, i: int) -> bool:
-    """Whether word i is in a run of capitals, as an acronym or "I" need not be."""
-    if not text[i].text.isupper():
-        return False
-    neighbours = [text[j].text for j in (i - 1, i + 1) if not text[j].is_punctuation]
-    return any(word.isupper() and len(word) > 1 for word in neighbours)
-
-
 def without_shouting(text: Passage, start: int, end: int, *, is_person: bool) -> str:
     """A phrase in capitals, less any "the", as running text spells it. Acronyms stay."""
     has_article = text[start].low == "the"
@@ -62,14 +54,14 @@ def without_shouting(text: Passage, start: int, end: int, *, is_person: bool) ->
     last = text[end - 1].text
     if text[start].text == "THE" and (is_person or text.spellings[last.lower()]):
         return words.title() if text.spellings[last.title()] else words.lower()
-    is_name = is_person and not has_article and (len(words) > 3 or is_shouted(text, start))
+    is_name = is_person and not has_article and (len(words) > 3 or text.is_shouted(start))
     return words.title() if is_name or (len(last) > 3 and text.spellings[last.title()]) else words
 
 
 def match_case(text: Passage, i: int, replacement: str) -> str:
     """The replacement with the capitals that the place of word i calls for."""
     word = text[i]
-    if word.text.isupper() and (len(word.text) > 1 or is_shouted(text, i)):
+    if word.text.isupper() and (len(word.text) > 1 or text.is_shouted(i)):
         return replacement.upper()
     # "I", and "He" for a god, have capitals of their own.
     is_initial = word.starts_sentence or (word.low != "i" and not text[i - 1].text.islower())

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from .. import english
 from ..names import name_from, proper_words
+from ..splitting import ADDRESS
 from ..words import Bounds
+from . import lexicon
 from . import word_classes as classes
-from .passage import Passage
+from .passage import Passage, Word
 from .phrases import Phrase, Referent, phrase_from
 from .trimming import is_clause, strip_edges
 
@@ -21,6 +23,7 @@ _REFERENTS = {
 _FULL_NAME_SHARE = 0.1
 # A noun that fewer of an entity's mentions use is a passing epithet, or a wrong link.
 _LEAST_SHARE = 0.02
+_OFFICE_RATIO = 3
 _MOST_WORDS = 8
 _AFTER_HEAD = (
     (english.PREPOSITIONS - {"of"})
@@ -49,6 +52,7 @@ def naming_of(text: Passage, mentions: Sequence[Bounds]) -> Naming:
         i: phrase
         for i, bounds in nominal.items()
         if (phrase := phrase_from(text, *bounds, referent) or _any_phrase(text, *bounds))
+        and not ADDRESS.search(phrase.text)
     }
     names = proper_names(text, list(phrases.values()), referent)
     counts = Counter(_as_node(name) for name in names)
@@ -78,12 +82,12 @@ def referent_of(text: Passage, mentions: Sequence[Bounds]) -> Referent:
 
 def speaker_of(text: Passage, mentions: Sequence[Bounds]) -> str | None:
     """The label of the turns in which an entity says "I", or else the label that is its name."""
-    labels = Counter(label for bounds in mentions if (label := own_label(text, bounds)))
+    labels = {label for bounds in mentions if (label := own_label(text, bounds))}
     if not labels and text.speakers:
         short = (strip_edges(text, *b) for b in mentions if b[1] - b[0] <= _MOST_WORDS)
         spelt = (name_from(text.join(*bounds)) for bounds in short)
         labels.update(text.speakers[name] for name in spelt if name in text.speakers)
-    return max(labels, key=labels.__getitem__, default=None)
+    return labels.pop() if len(labels) == 1 else None
 
 
 def own_label(text: Passage, mention: Bounds) -> str:
@@ -96,8 +100,7 @@ def own_label(text: Passage, mention: Bounds) -> str:
 def is_pronoun(text: Passage, mention: Bounds) -> bool:
     """Whether the words say nothing about their referent: "she", "both of these"."""
     return mention[1] - mention[0] <= _MOST_WORDS and not any(
-        word.text in {"US", "WHO", "IT"}
-        or (classes.is_content(word) and word.low not in english.NUMBER_WORDS)
+        classes.is_content(word) and word.low not in english.NUMBER_WORDS
         for word in text.words[slice(*mention)]
     )
 
@@ -108,12 +111,16 @@ def proper_names(text: Passage, phrases: Sequence[Phrase], referent: Referent) -
     plain = {phrase.text.removeprefix("the ") for phrase in phrases if not phrase.is_name}
     names = [p for p in phrases if p.is_name and p.text.lower().removeprefix("the ") not in plain]
     # "Mayor of Ashby" is no name of Mira Tolland's, though "Joan of Arc" is one of Joan's.
-    own = {name_from(name.text) for name in names if not _may_be_office(name, referent)}
+    own = [name_from(name.text) for name in names if not _may_be_office(name, referent)]
     firsts = {word for name in own for word in proper_words(name)[:1]}
+    uses = Counter(name.text for name in names)
     return [
         name
         for name in names
-        if not (own and _may_be_office(name, referent)) or name_from(name.text)[0] in firsts
+        if not _may_be_office(name, referent)
+        or name_from(name.text.removeprefix("the "))[0] in firsts
+        # One who is always "the Secretary" is known by the office.
+        or uses[name.text] > _OFFICE_RATIO * len(own)
     ]
 
 
@@ -148,7 +155,7 @@ def _opens_with_epithet(text: Passage, name: Phrase) -> bool:
 
 def _adds_first_name(form: str, surname: str) -> bool:
     name = name_from(form)
-    return name[1:] == name_from(surname) and len(name) == len(proper_words(name)) == 2
+    return name[-1:] == name_from(surname) and name == proper_words(name) and 1 < len(name) <= 3
 
 
 def _may_be_office(phrase: Phrase, referent: Referent) -> bool:
@@ -176,7 +183,7 @@ def _any_phrase(text: Passage, start: int, end: int) -> Phrase | None:
     start, end = strip_edges(text, start, end)
     if is_clause(text, start, end):
         return None
-    while start < end - 1 and not classes.is_content(text[start]):
+    while start < end - 1 and _is_quantifying(text[start]):
         start += 1
     stop = start + 1
     while stop < min(end, start + _MOST_WORDS) and (
@@ -186,11 +193,22 @@ def _any_phrase(text: Passage, start: int, end: int) -> Phrase | None:
     while stop > start and not classes.is_content(text[stop - 1]):
         stop -= 1
     words = text.words[start:stop]
-    is_verb = len(words) == 1 and classes.is_verb_form(words[0])
-    if not words or is_verb or words[-1].low in english.TITLES or any(w.is_code for w in words):
+    if not words or _is_quantifying(words[-1]) or not _may_be_noun(words[-1]):
         return None
     is_name = len(words) > 1 and all(w.is_capitalised or not classes.is_content(w) for w in words)
     return Phrase(text.join(start, stop), words[-1].low, start, is_name=is_name, is_definite=False)
+
+
+def _is_quantifying(word: Word) -> bool:
+    """Whether it may stand before the noun of "at least one person" or "lots of the people"."""
+    is_amount = word.low in lexicon.QUANTITY_NOUNS or word.low in english.NUMBER_WORDS
+    return not classes.is_content(word) or is_amount or word.low in {"least", "not"}
+
+
+def _may_be_noun(word: Word) -> bool:
+    is_verb = classes.is_verb_form(word) and not classes.is_gerund(word)
+    is_empty = word.low in english.TITLES or word.low in {"former", "latter"}
+    return not (is_verb or is_empty or classes.is_adjective(word) or classes.is_adverb(word))
 
 
 def _form(phrase: Phrase) -> tuple[str, bool]:

@@ -1,6 +1,6 @@
 """What common nouns refer to, as far as that decides which pronouns they take."""
 
-from ..english import word_set
+from ..english import TITLES, word_set
 from . import lexicon
 
 MALE = word_set(
@@ -81,6 +81,7 @@ def is_thing(noun: str) -> bool:
     return (is_listed or is_abstract) and not is_person(noun)
 
 
-def is_mass(noun: str) -> bool:
-    """Whether the singular can stand with no determiner."""
-    return noun in lexicon.MASS_NOUNS or noun.endswith((*_ABSTRACT_ENDINGS, "ing", "ics", "ware"))
+def is_listed(noun: str) -> bool:
+    """Whether it is known to be a common noun."""
+    is_address = noun in lexicon.FORMS_OF_ADDRESS or noun in TITLES
+    return is_address or any(test(noun) for test in (is_person, is_creature, is_group, is_thing))

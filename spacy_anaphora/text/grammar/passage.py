@@ -71,6 +71,7 @@ class Passage:
         self.words = [self._word(i, piece) for i, piece in enumerate(pieces)]
         for word, (before, piece) in zip(self.words[1:], pairwise(pieces), strict=True):
             word.gap = string[before.end : piece.start].strip(UNREAD + "_*")
+        self._mark_acronyms()
         self._mark_sentence_starts()
         self._mark_rows()
         # How the text spells a word where no sentence starts tells names from other words.
@@ -95,6 +96,11 @@ class Passage:
         joins_names = self[i - 1].is_capitalised and self[i + 1].is_capitalised
         is_mark = self[i].low in {"-", "/"} or (self[i].low == "–" and joins_names)
         return is_mark and self.touches_previous(i) and self.touches_previous(i + 1)
+
+    def is_shouted(self, i: int) -> bool:
+        """Whether word i is in a run of capitals, as an acronym or "I" need not be."""
+        neighbours = [self[j].text for j in (i - 1, i + 1) if not self[j].is_punctuation]
+        return self[i].text.isupper() and any(w.isupper() and len(w) > 1 for w in neighbours)
 
     def join(self, start: int, end: int) -> str:
         """Words `start` to `end` on one line, with single spaces."""
@@ -131,6 +137,12 @@ class Passage:
             word.pos, word.dep = token.pos_, token.dep_
             word.tag = token.tag_ or _TAG_OF_POS.get(word.pos, "")
         return word
+
+    def _mark_acronyms(self) -> None:
+        """Only "US" and "IT" keep capitals in `low`, so that no rule takes them for pronouns."""
+        for i, word in enumerate(self.words):
+            if word.text == "US" or (word.text in {"IT", "WHO"} and not self.is_shouted(i)):
+                word.low = word.text
 
     def _mark_sentence_starts(self) -> None:
         sentences = self.reading.text.sentences

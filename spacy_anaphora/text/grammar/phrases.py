@@ -10,15 +10,17 @@ from .capitals import is_nationality, is_proper, without_shouting
 from .passage import Passage
 from .trimming import Core, find_core, is_clause, strip_edges
 
-# Indefinite openers, and what they become once the referent is known.
+# Openers that introduce a referent or point to it, and what they become elsewhere.
 _DEFINITE = {
     **dict.fromkeys(english.word_set("a an one some several both certain various"), "the"),
+    **dict.fromkeys(english.DEMONSTRATIVES, "the"),
     "another": "the other",
 }
 _TITLE_PARTICLES = english.NAME_PARTICLES | english.word_set("a for in on to at with from - 's .")
 _MOST_TITLE_WORDS = 9
 _DEGREE_WORDS = english.word_set("almost far hardly nearly not so too very")
 _BARE_TITLES = english.word_set("mr mrs ms miss dr sir")
+_BEFORE_A_ROLE = english.word_set("acting former future retired")
 _VAGUE_WORDS = english.word_set("few certain many more")
 
 
@@ -54,6 +56,9 @@ class Phrase:
     complement: str = ""
     # Whether the last word of a possessive is a plural noun.
     ends_in_plural: bool = False
+    has_code: bool = False
+    # The ids of the entities that it names: a group's members, and a possessor, too.
+    entities: frozenset[int] = frozenset()
 
     @property
     def has_possessive(self) -> bool:
@@ -83,7 +88,22 @@ def phrase_from(text: Passage, start: int, end: int, referent: Referent) -> Phra
         return None
     if (name_start := _name_start(text, core, referent)) is not None:
         return _name(text, name_start, core.end, core.head, referent)
+    if referent is Referent.PERSON and _is_lower_case_name(text, core):
+        return _name(text, core.start, core.end, core.head, referent)
     return _description(text, core, referent)
+
+
+def _is_lower_case_name(text: Passage, core: Core) -> bool:
+    """A person who is "john smith", with no determiner, is named and not described."""
+    return core.end - core.start <= 3 and all(
+        word.text.islower()
+        and classes.is_content(word)
+        and not (
+            classes.is_adjective(word) or classes.is_verb_form(word) or word.tag in {"NN", "NNS"}
+        )
+        and not nouns.is_listed(word.low.removesuffix("s"))
+        for word in text.words[core.start : core.end]
+    )
 
 
 def _is_title(text: Passage, start: int, end: int) -> bool:
@@ -109,7 +129,7 @@ def _title_head(text: Passage, start: int, end: int) -> int:
 
 
 def _name_start(text: Passage, core: Core, referent: Referent) -> int | None:
-    """Where the name starts, if the core is a name or, for a person, ends in one."""
+    """Where the name starts, if the core is a name or ends in one."""
     is_person = referent is Referent.PERSON
     first = text[core.start].low
     start = core.end
@@ -132,8 +152,16 @@ def _name_start(text: Passage, core: Core, referent: Referent) -> int | None:
         return core.start
     if first == "dear" and start == core.start + 1:
         return start
-    if not is_person or text[start - 1].low in english.POSSESSIVE_MARKS | english.DETERMINERS:
+    if text[start - 1].low in english.POSSESSIVE_MARKS | english.DETERMINERS:
         return None
+    if not is_person:
+        # "The software company Norvane", but not "the new iPhone" or "the steam Engine".
+        kind, is_known = text[start - 1].low, first in {"the", *english.POSSESSIVE_DETERMINERS}
+        is_kind = nouns.is_group(kind) or nouns.is_person(kind) or kind in {"name", "word", "term"}
+        return start if is_kind and is_known and not classes.is_plural(text[core.head]) else None
+    # In "former Ranger Oren Vask", the first capital is a role's.
+    is_role = text[start - 1].low in _BEFORE_A_ROLE and text[start].low not in english.TITLES
+    start += is_role and core.end - start == 3
     # "The young Frenchman" does not end in a name, as "the poet Ann Lee" and "poor Ann" do.
     has_article = first in english.ARTICLES | english.DEMONSTRATIVES
     is_full_name = core.end - start > 1 and not classes.is_adjective(text[start - 1])
@@ -169,7 +197,10 @@ def _name(text: Passage, start: int, end: int, head: int, referent: Referent) ->
         start += 1
     has_article = text[start].low == "the"
     words = text.join(start + has_article, end)
-    if english.fold(words.rstrip(".")) in english.PERSONAL_PRONOUNS and words != "US":
+    if (
+        end - start - has_article == 1
+        and text[end - 1].low.rstrip(".") in english.PERSONAL_PRONOUNS
+    ):
         return None
     if words.isupper():
         words = without_shouting(text, start, end, is_person=referent is Referent.PERSON)
@@ -186,6 +217,7 @@ def _name(text: Passage, start: int, end: int, head: int, referent: Referent) ->
         is_name=not is_address,
         is_definite=has_article or not is_plural,
         is_speaker_bound=is_address,
+        has_code=any(word.is_code for word in text.words[start:end]),
         ends_in_plural=referent is not Referent.PERSON
         and (is_plural or end - start > 1)
         and classes.is_plural(text[end - 1]),
@@ -196,7 +228,8 @@ def _description(text: Passage, core: Core, referent: Referent) -> Phrase | None
     first, head = text[core.start], text[core.head]
     is_plural = classes.is_plural(head)
     if referent in {Referent.PERSON, Referent.THING}:
-        if is_plural and head.low not in lexicon.NUMBERLESS_NOUNS and not head.low.endswith("ics"):
+        is_numberless = head.low in lexicon.NUMBERLESS_NOUNS or head.low.endswith("ics")
+        if is_plural and not is_numberless and not _only_looks_plural(text, core, referent):
             return None
         if not head.tag and classes.is_base_verb(head) and _hides_plural_head(text, core):
             return None  # "the rents rise"
@@ -241,7 +274,7 @@ def _description(text: Passage, core: Core, referent: Referent) -> Phrase | None
         # A count noun needs a determiner, and without one this is a title or an address.
         if not is_plural and not is_owned and referent in {Referent.PERSON, Referent.MANY}:
             return None
-        if not determiner and not is_owned and not _can_be_bare(head.low, is_plural):
+        if not determiner and not is_owned and not _can_be_bare(text, core):
             return None
         if text[start - 1].low in english.ARTICLES or (not is_owned and _may_be_verb(text, core)):
             return None
@@ -258,15 +291,31 @@ def _description(text: Passage, core: Core, referent: Referent) -> Phrase | None
         is_definite=bool(determiner) or possessor is not None or is_owned,
         possessor=possessor,
         complement=complement,
+        has_code=any(word.is_code for word in text.words[start : core.end]),
         ends_in_plural=classes.is_plural(head if complement else text[core.end - 1]),
     )
 
 
-def _can_be_bare(noun: str, is_plural: bool) -> bool:
-    """A bare count noun is a heading, an address or a mention that lost its determiner."""
-    if is_plural:
-        return noun not in {"guys", "folks"}
-    return nouns.is_mass(noun) or noun in lexicon.NUMBERLESS_NOUNS
+def _only_looks_plural(text: Passage, core: Core, referent: Referent) -> bool:
+    """As "pandas" and "measles" do, where "it" takes them up and nothing shows a plural."""
+    head = text[core.head]
+    return (
+        referent is Referent.THING
+        and core.end - core.start == 1
+        and head.low.endswith("s")
+        and not text.spellings[head.low[:-1]]
+        and not nouns.is_listed(head.low[:-1])
+        and text[core.end].low not in {"are", "were", "have", "do"}
+    )
+
+
+def _can_be_bare(text: Passage, core: Core) -> bool:
+    """What the text says with no determiner can be said again, unless it is a remark or a call."""
+    first, head = text[core.start], text[core.head]
+    is_remark = first.starts_sentence and text[core.end].low in {".", "!"}
+    is_modified = classes.is_adjective(first) or first.low in lexicon.IRREGULAR_PARTICIPLES
+    is_call = head.low in {"guys", "folks"} or head.low in english.TITLES
+    return not is_call and not (is_remark and is_modified)
 
 
 def _keeps_capital(text: Passage, core: Core, referent: Referent) -> bool:
@@ -308,5 +357,6 @@ def _may_be_verb(text: Passage, core: Core) -> bool:
     if before in english.MODALS or before in english.SUBJECT_PRONOUNS - {"it", "you"}:
         return True
     is_verb = first.low in lexicon.BASE_VERBS or first.low.removesuffix("s") in lexicon.BASE_VERBS
+    is_verb &= before not in english.QUESTION_WORDS - {"who", "which", "what"}
     takes_object = core.end - core.start == 1 and classes.opens_noun_phrase(text[core.end])
     return takes_object or (is_verb and before not in english.PREPOSITIONS - {"to"})

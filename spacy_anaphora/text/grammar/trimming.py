@@ -60,6 +60,7 @@ def strip_edges(text: Passage, start: int, end: int) -> tuple[int, int]:
         if text[end - 1].low in QUOTE_MARKS and end - start > 1:
             end -= 1
     is_determined = text[start + 1].low in english.DETERMINERS or text[start + 1].text.istitle()
+    is_determined |= text[start].low == "all" and classes.is_content(text[start + 1])
     if text[start].low in _FOCUS_WORDS and is_determined and end - start > 1:
         start += 1
     return start, end
@@ -133,7 +134,7 @@ def _without_modifiers(text: Passage, start: int, end: int) -> Core | None:
 
 
 def _is_opener(word: str) -> bool:
-    return word in english.DETERMINERS or word in {"one", "other", "us", "will", "may"}
+    return word in english.DETERMINERS or word in {"one", "other", "will", "may"}
 
 
 def _step(text: Passage, start: int, i: int, end: int) -> _Step:
@@ -144,7 +145,7 @@ def _step(text: Passage, start: int, i: int, end: int) -> _Step:
         return _punctuation_step(text, i, end)
     if text.is_hyphen(i + 1) or (word.text.istitle() and word.low not in _MODIFIER_OPENERS):
         return _Step.KEEP
-    if word.text == "US" or (word.text == "I" and previous.text.istitle() and i + 1 == end):
+    if word.text == "I" and previous.text.istitle() and i + 1 == end:
         return _Step.KEEP
     if word.low in english.COORDINATORS:
         if classes.is_adjective(previous):
@@ -241,7 +242,7 @@ def _is_postmodifier(text: Passage, i: int) -> bool:
 
 def _can_be_head(text: Passage, i: int) -> bool:
     word = text[i]
-    if word.text in {"US", "I", "A"} and (word.text == "US" or text[i - 1].text.istitle()):
+    if word.text in {"I", "A"} and text[i - 1].text.istitle():
         return True
     if word.is_punctuation or word.low in _EMPTY_HEADS or word.low.endswith(("'s", "-")):
         return False

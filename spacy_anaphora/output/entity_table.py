@@ -1,0 +1,49 @@
+"""A Doc's entities as rows of plain data."""
+
+from collections import Counter
+from typing import Any
+
+from spacy.tokens import Doc
+
+from .. import annotation  # noqa: F401  (registers the extensions)
+
+__all__ = ["entity_table"]
+
+
+def entity_table(doc: Doc) -> list[dict[str, Any]]:
+    """Return a dict for each entity, singletons too, ready for `pandas.DataFrame`.
+
+    Its keys are id, name, label, aliases, mentions (each with text, start, end and score, in
+    characters of `doc.text`) and members (the ids of a group's entities).
+
+    doc: A resolved Doc.
+    """
+    if not isinstance(doc, Doc):
+        raise TypeError(f"Expected a Doc, not {type(doc).__name__}. Pass the result of nlp(text).")
+    members = {
+        plural.entity.id: [member.id for member in plural.members]
+        for plural in doc._.plural_entities
+    }
+    rows = []
+    for entity in doc._.discourse_entities:
+        labels = Counter(span.label_ for span in entity.mentions if span.label)
+        mentions = [
+            {
+                "text": span.text,
+                "start": span.start_char,
+                "end": span.end_char,
+                "score": float(score),
+            }
+            for span, score in zip(entity.mentions, entity.scores, strict=True)
+        ]
+        rows.append(
+            {
+                "id": entity.id,
+                "name": entity.name,
+                "label": max(labels, key=labels.__getitem__, default=None),
+                "aliases": entity.aliases,
+                "mentions": mentions,
+                "members": members.get(entity.id, []),
+            }
+        )
+    return rows

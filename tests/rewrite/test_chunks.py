@@ -1,0 +1,70 @@
+import pytest
+
+from spacy_anaphora import Edit, doc_from_transcript, resolve_chunks
+
+
+def chunks_of(doc, **options):
+    """One for each line."""
+    lines, start = [], 0
+    for line in doc.text.split("\n"):
+        lines.append((start, start + len(line)))
+        start += len(line) + 1
+    return resolve_chunks(doc, lines, **options)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (
+            "{a Ann Lee} lost {a her} key.\n{a She} sat, and {a she} ate.",
+            "Ann Lee sat, and she ate.",
+        ),
+        ("{a Ann Lee} rang.\n{a Lee} sat, and {a she} ate.", "Lee sat, and she ate."),
+        ("{a Ann} rang.\nBefore {a she} ate, {a Ann} sat.", "Before she ate, Ann sat."),
+        ("{a Ann} rang.\n{a The cook} sat, and {a she} ate.", "The cook sat, and Ann ate."),
+        ("{a A cook} rang.\n{a The cook} sat, and {a she} ate.", "The cook sat, and she ate."),
+        ("{a Ann} rang.\nI sent {a her} flowers. {a She} wept.", "I sent her flowers. Ann wept."),
+        ("{a The team} won.\n{a They} are glad. {a They} sing.", "The team is glad. They sing."),
+        (
+            "{a Tom} sold {b {a his} van}.\n{b It} broke, so {a he} wept.",
+            "Tom's van broke, so he wept.",
+        ),
+    ],
+)
+def test_an_entity_is_named_once(marked, source, expected):
+    doc = marked(source)
+    first, second = chunks_of(doc)
+    assert (first.text, first.edits) == (doc.text.split("\n")[0], [])
+    assert second.text == expected
+
+
+def test_a_group_is_named_by_its_members(marked):
+    source = "{a Ann} met {b Tom}. {g They} left.\n{g They} ate, and {a she} paid."
+    texts = [chunk.text for chunk in chunks_of(marked(source, groups={"g": "ab"}))]
+    assert texts == ["Ann met Tom. They left.", "Ann and Tom ate, and she paid."]
+
+
+def test_every_i_is_replaced_as_none_can_take_up_a_name(marked):
+    doc = marked("Ann: {a I} lost {a my} key.", prepare=doc_from_transcript)
+    assert chunks_of(doc, first_second_person=True)[0].text == "Ann: Ann lost Ann's key."
+
+
+def test_hits_map_back_from_chunks_that_overlap_or_cut_a_word(marked):
+    doc = marked("{a The baker} left. Then {a he} sold the van. Rain fell.")
+    edited, untouched, cut = resolve_chunks(doc, [(16, 48), (24, 48), (16, 22)])
+    [edit] = edited.edits
+    assert doc.text[edit.old_start : edit.old_end] == "he"
+    assert edited.text[edit.new_start : edit.new_end] == "the baker"
+    assert Edit.map_back(edited.edits, 0, 4) == (16, 20)
+    for chunk in edited, untouched:
+        hit = chunk.text.index("van")
+        assert doc.text[slice(*chunk.map_back(hit, hit + 3))] == "van"
+    assert cut.text == "Then h"
+
+
+@pytest.mark.parametrize(
+    ("bounds", "error"), [([(0, 99)], ValueError), ([(3, 1)], ValueError), ((0, 3), TypeError)]
+)
+def test_bad_bounds_are_refused(marked, bounds, error):
+    with pytest.raises(error, match="bounds holds"):
+        resolve_chunks(marked("{a Ann} left."), bounds)
