@@ -14,21 +14,37 @@ if TYPE_CHECKING:
     from .models.detector.base import Detector
     from .models.heads import GroupFinder, Ranker
     from .models.thinc_models import head_model
+    from .output.entity_table import entity_table
     from .output.html import render
-    from .output.rewrite import Edit, resolve_edits, resolve_text
+    from .output.rewrite import (
+        Chunk,
+        Edit,
+        Explanation,
+        explain,
+        resolve_chunks,
+        resolve_edits,
+        resolve_text,
+    )
+    from .text.markup.doc import doc_from_markup
 
 __all__ = [
+    "Chunk",
     "Detector",
     "Edit",
     "Entity",
+    "Explanation",
     "GroupFinder",
     "PluralEntity",
     "Ranker",
+    "doc_from_markup",
     "doc_from_transcript",
     "doc_from_turns",
+    "entity_table",
+    "explain",
     "from_doc",
     "head_model",
     "render",
+    "resolve_chunks",
     "resolve_edits",
     "resolve_files",
     "resolve_text",
@@ -42,6 +58,9 @@ _MODULES = {
     **dict.fromkeys(("GroupFinder", "Ranker"), "models.heads"),
     "Detector": "models.detector.base",
     "head_model": "models.thinc_models",
+    "doc_from_markup": "text.markup.doc",
+    **dict.fromkeys(("Chunk", "Explanation", "explain", "resolve_chunks"), "output.rewrite"),
+    "entity_table": "output.entity_table",
     "render": "output.html",
     "resolve_files": "batch.shards.api",
 }

@@ -35,6 +35,8 @@ class Scored(NamedTuple):
     end: int
     score: float = 1.0
     label: str = ""
+    # The id of a span that is only some of the words in its tokens.
+    part: str = ""
 
     @property
     def bounds(self) -> Bounds:
@@ -87,7 +89,10 @@ def read_results(doc: Doc, stages: Collection[str]) -> Results:
     check_stamps(doc, keys)
 
     def read(key: str) -> list[Scored]:
-        return [Scored(span.start, span.end, score) for span, score in scored_spans(doc.spans[key])]
+        return [
+            Scored(span.start, span.end, score, part=span.id_)
+            for span, score in scored_spans(doc.spans[key])
+        ]
 
     return Results(
         candidates=read(CANDIDATES) if CANDIDATES in keys else None,
@@ -108,12 +113,12 @@ def write_results(doc: Doc, results: Results, pipe: str) -> None:
     givers = [key for key in (*cluster_keys(doc).values(), MENTIONS) if is_given(doc, key)]
     given = {(span.start, span.end): span for key in givers for span in doc.spans[key]}
 
-    def span_at(bounds: Bounds, label: str = "") -> Span:
-        return given[bounds] if bounds in given else Span(doc, *bounds, label)
+    def span_at(bounds: Bounds, label: str = "", part: str = "") -> Span:
+        return given[bounds] if bounds in given else Span(doc, *bounds, label, span_id=part)
 
     def write(writer: Writer, key: str, items: list[Scored] | None) -> None:
         if items is not None:
-            spans = (span_at(item.bounds, item.label) for item in items)
+            spans = (span_at(item.bounds, item.label, item.part) for item in items)
             writer.write(key, spans, scores=[item.score for item in items])
 
     write(Writer(doc, DETECTOR, pipe), CANDIDATES, results.candidates)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from spacy.tokens import Span
 from torch import Tensor
 
 from ..annotation.results import Results, Scored
@@ -23,8 +24,8 @@ class Passage:
     def scored(self, words: Bounds, probability: float, label: str = "") -> Scored:
         """From words to tokens."""
         span = self.reading.span(words)
-        return Scored(span.start, span.end, round(probability, 3), label)
+        return Scored(span.start, span.end, round(probability, 3), label, span.id_)
 
     def words_of(self, span: Scored) -> Bounds | None:
         """From tokens to words, if the span has any."""
-        return self.reading.bounds(self.reading.doc[span.start : span.end])
+        return self.reading.bounds(Span(self.reading.doc, *span.bounds, span_id=span.part))

@@ -24,8 +24,6 @@ def detect_mentions(
         # Where the user has merged tokens, several spans of words can be one span of tokens.
         candidates: dict[Bounds, Scored] = {}
         for candidate in map(passage.scored, found, found.values()):
-            candidates[candidate.bounds] = max(
-                candidate, candidates.get(candidate.bounds, candidate)
-            )
+            candidates.setdefault(candidate.bounds, candidate)
         results.append(Results((DETECTOR,), candidates=list(candidates.values())))
     return results

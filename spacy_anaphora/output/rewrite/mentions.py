@@ -1,13 +1,16 @@
 """The Doc's entities as ranges of words, indexed by position."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
 from ...text import english
-from .text import Text
-from .word_classes import is_adverb
+from ...text.grammar.naming import own_label
+from ...text.grammar.passage import Passage
+from ...text.grammar.word_classes import is_adjective, is_adverb
+from ...text.words import Bounds
 
 _COPULAS = english.FINITE_BE | english.word_set(
     "'s be been being become becomes became remain remains remained seem seems seemed"
@@ -20,7 +23,7 @@ _NAMING_VERBS = english.word_set("call calls called calling name names named nam
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """Words `start` to `end` (exclusive) of a Text."""
+    """Words `start` to `end` (exclusive) of a Passage."""
 
     start: int
     end: int
@@ -29,7 +32,7 @@ class Mention:
 
 
 class Mentions:
-    def __init__(self, doc: Doc, text: Text) -> None:
+    def __init__(self, doc: Doc, text: Passage) -> None:
         self._text = text
         self.of_entity: dict[int, list[Mention]] = {}
         self._by_start: dict[int, list[Mention]] = defaultdict(list)
@@ -38,10 +41,12 @@ class Mentions:
         self.self_nested: set[Mention] = set()
         for entity in doc._.discourse_entities:
             found = [
-                Mention(*text.range_of(span), entity.id, float(score))
+                # Whose "I" it is in a labelled turn is the user's word, and no guess.
+                Mention(*bounds, entity.id, 1.0 if own_label(text, bounds) else float(score))
                 for span, score in zip(entity.mentions, entity.scores, strict=True)
+                if (bounds := text.reading.bounds(span))
             ]
-            self._add(entity.id, [mention for mention in found if mention.start < mention.end])
+            self._add(entity.id, found)
         # For each group, its members' entity ids and scores.
         self.members: dict[int, list[tuple[int, float]]] = {
             plural.entity.id: [
@@ -50,7 +55,7 @@ class Mentions:
             ]
             for plural in doc._.plural_entities
         }
-        self.non_referring = {text.range_of(span) for span in doc.spans.get("non_referring", ())}
+        self.non_referring = set(map(text.reading.bounds, doc.spans.get("non_referring", ())))
 
     def _add(self, entity: int, mentions: list[Mention]) -> None:
         mentions.sort(key=lambda mention: (mention.start, -mention.end))
@@ -68,6 +73,9 @@ class Mentions:
         every = (mention for mentions in self.of_entity.values() for mention in mentions)
         return sorted(every, key=lambda mention: (mention.start, -mention.end))
 
+    def bounds_of(self, entity: int) -> list[Bounds]:
+        return [(mention.start, mention.end) for mention in self.of_entity.get(entity, [])]
+
     def starting_at(self, i: int) -> list[Mention]:
         return self._by_start.get(i, [])
 
@@ -77,6 +85,18 @@ class Mentions:
     def covering(self, start: int, end: int) -> Mention | None:
         """The mention of exactly these words."""
         return next((mention for mention in self.starting_at(start) if mention.end == end), None)
+
+    def is_stranger_to_its_row(self, mention: Mention) -> bool:
+        """In a table, a cell speaks of its own row, whatever the text before it was about."""
+        row = self._text[mention.start].row
+        if row is None or own_label(self._text, (mention.start, mention.end)):
+            return False
+        own = self.of_entity[mention.entity]
+        first = own[bisect_left(own, row.start, key=lambda other: other.start)]
+        return (
+            self._text[first.start].low in english.PERSONAL_PRONOUNS
+            and first.end == first.start + 1
+        )
 
     def is_predicate(self, mention: Mention) -> bool:
         """Whether the mention says what something is, as in "she is a pilot"."""
@@ -91,7 +111,7 @@ class Mentions:
                 m.entity == mention.entity for m in self.ending_at(i) + self.ending_at(i - 1)
             )
         if text[i].low == "as":
-            is_example = text[i - 1].low in {"such", "well", "soon", "long"}
+            is_example = text[i - 1].low in {"such", "well", "soon"} or is_adjective(text[i - 1])
             return not is_example and not text[i].starts_sentence
         # "There was a clerk" introduces the clerk.
         is_existential = any(
@@ -99,7 +119,10 @@ class Mentions:
             and not any(text[k].starts_sentence for k in range(j + 1, i + 1))
             for j in range(i - 3, i)
         )
-        return text[i].low in _COPULAS and not is_existential and not text[i].starts_sentence
+        is_question = text[i].starts_sentence or (
+            text[i - 1].starts_sentence and text[i - 1].low in english.QUESTION_WORDS
+        )
+        return text[i].low in _COPULAS and not is_existential and not is_question
 
     def predicate_of(self, subject: Mention) -> Mention | None:
         """The mention of the same entity that follows "is" after this one."""
