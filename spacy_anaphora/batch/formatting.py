@@ -9,11 +9,11 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..corpus import write_corpus
+from ..escaping import visible
 from ..formats import format_documents
 from ..formats.json_values import json_line
 from ..formats.validation import check_document
 from ..output import html
-from ..output.escaping import visible
 from ..output.rewrite import resolve_text
 from ..output.terminal import format_pretty
 from .destination import Destination
@@ -49,7 +49,9 @@ class Formatter:
                 write_corpus(parts, path := Path(folder, "docs.spacy"))
                 yield path.read_bytes()
         else:
-            yield from (text.encode() for text in self._texts(parts))
+            # `pretty` has escaped the text already, and its colours must stay.
+            escape = self.destination.is_terminal and self.destination.format != "pretty"
+            yield from ((visible(t) if escape else t).encode() for t in self._texts(parts))
 
     def _part(self, item: Item, doc: Doc) -> Any:
         title = item.name if item.place or self.destination.joins_sources else ""
@@ -59,8 +61,7 @@ class Formatter:
             case "html":
                 return html.format_view(doc, title)
             case "text":
-                text = resolve_text(doc, **self._rewriting(doc))
-                return visible(text) if self.destination.is_terminal else text
+                return resolve_text(doc, **self._rewriting(doc))
             case "jsonl":
                 data, renamed = with_fields(to_json(item, doc, self._rewriting(doc)), item)
                 for old, new in renamed.items():

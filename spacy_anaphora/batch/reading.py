@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from ..escaping import one_line
 from ..formats import FormatError
 from ..formats.detection import is_docbin, recognise
-from ..output.escaping import one_line
 from .decoding import Decoder, InputError, sniff
 from .item import MAX_CHARACTERS, TOO_LONG, Item
 from .json_input import content_of, is_annotated, read_values

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from ..output.escaping import one_line
+from ..escaping import one_line
 
 
 class Report:
@@ -101,4 +101,4 @@ class _Relay(logging.Handler):
         self._report = report
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._report.warn("", record.getMessage())
+        self._report.warn("", record.getMessage().removeprefix("warning: "))

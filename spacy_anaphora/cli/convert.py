@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from ..corpus import read_corpus, write_corpus
+from ..escaping import visible
 from ..formats import format_documents
 from ..formats.writing import FORMATS, choose_format
 from .arguments import refuse_overwriting
@@ -24,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
             raise ValueError("standard output needs --format, with a format that is text")
         for text in format_documents(read_corpus(args.input), args.format):
             # Corpus files are UTF-8 whatever the terminal's encoding.
-            sys.stdout.buffer.write(text.encode())
+            sys.stdout.buffer.write((visible(text) if sys.stdout.isatty() else text).encode())
         sys.stdout.buffer.flush()
         return 0
     format = choose_format(args.output, args.format)

@@ -3,6 +3,8 @@
 import logging
 from pathlib import Path
 
+from ..escaping import visible
+
 _logger = logging.getLogger("spacy_anaphora.formats")
 
 
@@ -28,4 +30,4 @@ def quote(value: object) -> str:
 
 def warn(message: str, *values: object) -> None:
     """Log a warning. Python prints it bare where logging is not set up, hence the prefix."""
-    _logger.warning("warning: " + message, *values)
+    _logger.warning("warning: %s", visible(message % values))

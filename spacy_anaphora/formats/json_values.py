@@ -4,15 +4,23 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..escaping import visible_json
 from ..records import Document
 from .errors import FormatError, quote
 from .mentions import Span
 
 T = TypeVar("T")
 
+# Python's own parser and writer give up near 1,000, wherever the stack then stands.
+MAX_DEPTH = 500
+
+_TOO_DEEP = f"the JSON is nested too deeply; the limit is {MAX_DEPTH} levels"
+# `json` cannot write a Decimal, so it goes out as a string with a mark that no text can hold.
+_DECIMAL = re.compile('"\ud800([^"]*)"')
 _GAP = re.compile(r"[\s\ufeff]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
@@ -24,14 +32,15 @@ class FieldError(ValueError):
 
 def json_values(text: str, path: str) -> Iterator[tuple[int, Any]]:
     """Yield each value with its first line. A value may be indented over several lines."""
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number)
     line, counted, end = 1, 0, 0
     while (gap := _GAP.match(text, end)) and (start := gap.end()) < len(text):
         line, counted = line + text.count("\n", counted, start), start
         try:
             value, end = decoder.raw_decode(text, start)
+            _check_depth(value)
             if _SURROGATE.search(text, start, end):
-                json.dumps(value, ensure_ascii=False).encode()
+                json.dumps(value, ensure_ascii=False, default=str).encode()
         except json.JSONDecodeError as error:
             where = f"column {error.colno}"
             if error.lineno != line:
@@ -41,7 +50,7 @@ def json_values(text: str, path: str) -> Iterator[tuple[int, Any]]:
         except UnicodeEncodeError:
             raise FormatError(path, line, "a \\u escape is half of a character") from None
         except RecursionError:
-            raise FormatError(path, line, "the JSON is nested too deeply") from None
+            raise FormatError(path, line, _TOO_DEEP) from None
         except ValueError as error:
             raise FormatError(path, line, str(error)) from None
         for item in value if isinstance(value, list) else [value]:
@@ -59,6 +68,26 @@ def read_objects(
         except FieldError as error:
             raise FormatError(path, line, str(error)) from None
         yield document
+
+
+def _number(text: str) -> float | Decimal:
+    """A float, unless that would change the number."""
+    number = float(text)
+    try:
+        is_exact = repr(number) == text or Decimal(repr(number)) == Decimal(text)
+    except ArithmeticError:
+        raise ValueError(f"the exponent of {quote(text)} is too large") from None
+    return number if is_exact else Decimal(text)
+
+
+def _check_depth(value: Any) -> None:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        nested = [item for item in level if type(item) in (dict, list)]
+        if not nested:
+            return
+        level = [x for item in nested for x in (item.values() if type(item) is dict else item)]
+    raise ValueError(_TOO_DEEP)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -108,7 +137,13 @@ def character_span(value: Any, text: str, what: str) -> Span:
     return end - len(covered.lstrip()), start + len(covered.rstrip())
 
 
-def json_line(value: dict[str, Any]) -> str:
-    """One line, also for readers that split at Unicode's other line breaks."""
-    line = json.dumps(value, ensure_ascii=False)
-    return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+def json_line(value: Any) -> str:
+    """One line, safe for a terminal and for readers that split at Unicode's other line breaks."""
+    line = json.dumps(value, ensure_ascii=False, default=_marked_decimal)
+    return visible_json(_DECIMAL.sub(r"\1", line)) + "\n"
+
+
+def _marked_decimal(value: object) -> str:
+    if not isinstance(value, Decimal):
+        raise TypeError(f"JSON cannot hold {quote(value)}")
+    return f"\ud800{value}"

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .tables import _ERRORS, _align, _printable
+from ..escaping import one_line
+from .tables import _ERRORS, _align
 
 _MENTION_KINDS = ("missed_mention", "extra_mention", "wrong_boundary")
 
@@ -28,8 +29,8 @@ def cause_table(report: Mapping[str, Any]) -> str:
         for example in found["examples"]:
             kind, _, *labels = _ERRORS[example["kind"]]
             place = f", line {example['line']}" if example["line"] else ""
-            lines.append(_printable(f"  {example['document']}{place} ({kind.lower()})"))
+            lines.append(f"  {one_line(example['document'])}{place} ({kind.lower()})")
             for label, quote in zip(labels, (example["mention"], example["other"]), strict=True):
                 if quote:
-                    lines.append(_printable(f"    {label + ':':<14} {quote['context']}"))
+                    lines.append(f"    {label + ':':<14} {one_line(quote['context'])}")
     return "\n".join(lines)

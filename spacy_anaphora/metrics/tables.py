@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ..escaping import one_line, visible
 from .counts import Name
 
 _METRICS = {
@@ -84,10 +85,10 @@ def error_table(report: Mapping[str, Any]) -> str:
             lines += ["", heading]
         for example in found["examples"]:
             place = f", line {example['line']}" if example["line"] else ""
-            lines.append(_printable(f"  {example['document']}{place} ({example['type']})"))
+            lines.append(f"  {one_line(example['document'])}{place} ({example['type']})")
             for label, quote in zip(labels, (example["mention"], example["other"]), strict=True):
                 if quote:
-                    lines.append(_printable(f"    {label + ':':<14} {quote['context']}"))
+                    lines.append(f"    {label + ':':<14} {one_line(quote['context'])}")
     return "\n".join(lines)
 
 
@@ -131,12 +132,8 @@ def _range(interval: Sequence[float]) -> str:
 
 
 def _align(rows: Sequence[Sequence[str]]) -> list[str]:
-    cells = [[_printable(cell) for cell in row] for row in rows]
+    cells = [[visible(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
     ]
-
-
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

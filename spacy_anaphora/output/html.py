@@ -11,7 +11,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from .escaping import one_line, visible
+from ..escaping import one_line, visible
 from .marks import Listed, Mark, Node, Piece, Speaker, list_entities, mark_up
 
 __all__ = ["render"]

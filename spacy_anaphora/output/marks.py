@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from spacy.tokens import Doc
 
 from .. import annotation  # noqa: F401  (registers the extensions)
-from .escaping import one_line
+from ..escaping import one_line
 
 _NAME_LENGTH = 60
 

@@ -2,7 +2,7 @@
 
 from spacy.tokens import Doc
 
-from .escaping import one_line, visible
+from ..escaping import one_line, visible
 from .marks import Listed, Node, Piece, Speaker, brackets, list_entities, mark_up
 
 _COLOURS = ("36", "33", "32", "35", "34", "31")

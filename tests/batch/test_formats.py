@@ -1,4 +1,6 @@
 import json
+import sys
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -99,6 +101,30 @@ def test_the_users_fields_are_kept(resolve):
     assert err.count('"scores", so yours is kept as "input_input_scores"') == 1
 
 
+@pytest.mark.parametrize("number", ["1e400", "-1e-400", "0.12345678901234567890123", "2.50"])
+def test_the_users_numbers_keep_their_value(resolve, number):
+    line = f'{{"text": "Ann came.", "n": [{number}]}}'.encode()
+    out = resolve("--format", "jsonl", stdin=line).out
+    assert json.loads(out, parse_float=Decimal)["n"] == [Decimal(number)]
+
+
+@pytest.mark.parametrize("depth", [499, 500, 980, 5000])
+def test_json_is_resolved_or_refused_by_its_depth(resolve, depth):
+    lines = f'{{"text": "a", "m": {"[" * depth}{"]" * depth}}}\n{{"text": "b"}}'
+    _, out, err = resolve("--format", "jsonl", stdin=lines.encode())
+    assert out.count("\n") == (2 if depth < 500 else 1)
+    assert ("line 1: the JSON is nested too deeply; the limit is 500" in err) == (depth >= 500)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "jsonlines", "conllu", "conllua", "conll2012"])
+def test_no_format_can_control_a_terminal(resolve, monkeypatch, format):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    text = "Ann \x9b2J \u202e \x1b \x7f"
+    out = resolve("--text", text, "--format", format).out
+    assert "".join(out.split()).isprintable()
+    assert format != "jsonl" or json.loads(out)["text"] == text
+
+
 def test_its_own_jsonl_resolves_to_the_same(resolve):
     resolve("--text", STORY, "-o", "once.jsonl")
     status, out, err = resolve("once.jsonl", "--format", "jsonl")
@@ -139,7 +165,7 @@ def test_corpus_formats_read_back_and_can_be_resolved_again(resolve, suffix):
 
 def test_what_a_format_cannot_hold_is_reported(resolve):
     err = resolve("--text", STORY, "--format", "conll2012").err
-    assert err.startswith("warning: ")
+    assert err.startswith("warning: dropped")
     assert "split groups (1)" in err
 
 

@@ -27,6 +27,13 @@ def test_convert_to_standard_output(data, capsys):
     assert json.loads(capsys.readouterr().out)["entities"] == {"0": [[0, 7], [12, 14]]}
 
 
+def test_convert_cannot_control_a_terminal(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    (tmp_path / "in.jsonl").write_text(json.dumps({"text": "a \x9b"}))
+    assert main(["convert", str(tmp_path / "in.jsonl"), "-", "--format", "conllu"]) == 0
+    assert "2\t\\x9b\t" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 
+from ...escaping import visible
 from ...files import write_text
 from ...formats.json_values import json_line
-from ...output.escaping import visible
 from ..report import Report, describe
 from .job import Outcome, Shard
 
