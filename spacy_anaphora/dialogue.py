@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from . import english
+from .tokenizing import make_doc
 
 __all__ = ["doc_from_transcript", "doc_from_turns"]
 
@@ -48,7 +49,7 @@ def doc_from_turns(nlp: Language, turns: Iterable[tuple[str, str]]) -> Doc:
         texts.append(text)
         found.append(_Turn(speaker, offset, offset + len(text)))
         offset += len(text) + 1
-    return _with_speakers(nlp.make_doc("\n".join(texts)), found)
+    return _with_speakers(make_doc(nlp, "\n".join(texts)), found)
 
 
 def doc_from_transcript(nlp: Language, text: str) -> Doc:
@@ -65,7 +66,7 @@ def doc_from_transcript(nlp: Language, text: str) -> Doc:
     labels = list(_labels(text))
     ends = [label.start for label in labels[1:]] + [len(text)]
     turns = [_Turn(label.speaker, label.end, end) for label, end in zip(labels, ends, strict=False)]
-    return _with_speakers(nlp.make_doc(text), turns)
+    return _with_speakers(make_doc(nlp, text), turns)
 
 
 def _checked(turn: object, number: int) -> tuple[str, str]:

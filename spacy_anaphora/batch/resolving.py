@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from ..annotation import to_doc
 from ..dialogue import doc_from_transcript, doc_from_turns
 from ..records import Document
+from ..tokenizing import make_doc
 from .item import MAX_CHARACTERS, TOO_LONG, Item
 from .report import Report
 
@@ -63,4 +64,4 @@ def _make_doc(nlp: Language, item: Item, transcript: bool) -> Doc:
         raise ValueError(TOO_LONG)
     if not isinstance(item.content, str):
         return doc_from_turns(nlp, item.content)
-    return doc_from_transcript(nlp, item.content) if transcript else nlp.make_doc(item.content)
+    return doc_from_transcript(nlp, item.content) if transcript else make_doc(nlp, item.content)
