@@ -10,7 +10,7 @@ from typing import TextIO
 
 from tqdm import tqdm
 
-from ..files import atomic_path
+from ..files import atomic_path, refuse_read_only
 from .options import SUFFIXES
 from .sources import STDIN, Source
 
@@ -33,6 +33,8 @@ class Destination:
         self.has_colour = self.path is None and _wants_colour(self.is_terminal)
         if self.format == "spacy" and self.is_terminal:
             raise ValueError("the spacy format is binary; name a file for it with -o")
+        if self.path:
+            refuse_read_only(self.path)
         self._check(sources)
 
     def file_for(self, source: Source) -> Path | None:

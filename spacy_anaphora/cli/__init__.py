@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ..escaping import visible
+from ..files import exiting_on_signals
 
 _COMMANDS = {
     "resolve": "find the entities of texts, and what each pronoun refers to",
@@ -36,13 +37,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.set_defaults(run=module.run)
     args = parser.parse_args(arguments)
     try:
-        return int(args.run(args))
+        with exiting_on_signals():
+            return int(args.run(args))
     except BrokenPipeError:
         # Python flushes standard output again on exit, which would fail once more.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, OSError) as error:
-        print(f"error: {visible(str(error))}", file=sys.stderr)
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}"
+        print(f"error: {visible(message)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

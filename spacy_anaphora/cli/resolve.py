@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import signal
 import sys
 from dataclasses import fields, replace
 
@@ -136,12 +135,7 @@ def _run_on_cluster(args: argparse.Namespace, options: Options) -> int:
         require_dask()
     except ImportError as error:
         raise ValueError(str(error)) from None
-    # Job queues end a job with SIGTERM. Exiting stops the workers and clears the scratch files.
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        summary = run_shards(options, args.workers, args.scheduler)
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    summary = run_shards(options, args.workers, args.scheduler)
     if summary.error_file:
         raise ValueError(f"{summary.failed:,} failed: see {summary.error_file}")
     return 1 if summary.failed else 0

@@ -80,6 +80,13 @@ def test_an_old_output_survives_a_run_that_resolves_nothing(resolve):
     assert Path("out.txt").read_text() == "old"
 
 
+def test_a_read_only_output_is_refused(resolve):
+    Path("out.txt").write_text("old")
+    Path("out.txt").chmod(0o444)
+    assert resolve("in", "-o", "out.txt") == (1, "", "error: out.txt: the file is read-only\n")
+    assert Path("out.txt").read_text() == "old"
+
+
 def test_an_input_with_no_documents_gives_an_empty_output(resolve):
     Path("empty.jsonl").touch()
     status, _, err = resolve("empty.jsonl", "-o", "out.jsonl")

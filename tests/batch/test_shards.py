@@ -142,6 +142,17 @@ def test_an_output_that_cannot_be_written_fails_alone(run):
     assert errors()[0][2].startswith("cannot write")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs modes")
+def test_outputs_stay_private_or_read_only(run):
+    run()
+    os.chmod("out/a.jsonl", 0o600)
+    os.chmod("out/deep/b.jsonl", 0o444)
+    assert run(protect="She|He").resolved == 2
+    assert os.stat("out/a.jsonl").st_mode & 0o777 == 0o600
+    assert "Tom sat" in Path("out/deep/b.jsonl").read_text()
+    assert errors()[0][2].endswith("b.jsonl: the file is read-only")
+
+
 def test_an_interrupted_run_keeps_what_it_finished(run, monkeypatch):
     def make_doc(nlp, item, transcript):
         if "Tom" in item.content:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ...files import write_text
+from ...files import atomic_path, write_text
 from .fingerprint import file_digest
 from .job import Outcome
 
@@ -59,10 +59,10 @@ class Ledger:
         return None
 
     def commit(self, output: Path, outcome: Outcome) -> None:
-        """Move a worker's file into place, and then record it."""
+        """Put a worker's file into place, and then record it."""
         if outcome.file:
-            output.parent.mkdir(parents=True, exist_ok=True)
-            outcome.file.replace(output)
+            with atomic_path(output) as scratch:
+                shutil.copyfile(outcome.file, scratch)
         if outcome.is_final:
             digests = outcome.input_digest, outcome.output_digest
             name = self._name(output)

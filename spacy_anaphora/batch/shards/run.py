@@ -46,7 +46,7 @@ def run_shards(options: Options, workers: int | None, scheduler: "str | Client |
     tally = Tally(quiet=options.quiet)
     sources = _files(options.inputs, tally)
     folder = Path(options.output or "")
-    destination = Destination(f"{folder}{os.sep}", options.format or "jsonl", sources)
+    destination = Destination(f"{folder.absolute()}{os.sep}", options.format or "jsonl", sources)
     warn_of_idle_options(options, destination, tally)
     if len(sources) == 1 and (scheduler is not None or (workers or 1) > 1):
         tally.warn("", "one file keeps only one worker busy; cut it into shards, as `split` does")
@@ -54,7 +54,7 @@ def run_shards(options: Options, workers: int | None, scheduler: "str | Client |
         return Summary(0, tally.failures, 0, 0, None)
     options = replace(with_absolute_paths(options), inputs=(), format=destination.format)
     version, model = version_of("spacy_anaphora"), model_digest(options)
-    with open_ledger(folder, settings_digest(options, version, model)) as ledger:
+    with open_ledger(folder.absolute(), settings_digest(options, version, model)) as ledger:
         job = Job(options, destination, version, model, ledger.scratch)
         try:
             if shards := _unfinished(sources, job, ledger, tally):

@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
+from ...files import PRIVATE
 from ..reading import Reader
 from ..report import Report, describe
 from .fingerprint import file_digest, version_of
@@ -36,7 +37,8 @@ def resolve_shard(job: Job, on_progress: OnProgress, shard: Shard) -> Outcome:
                 "if they ran out of memory, cut its longest texts or use fewer workers"
             )
         file = folder / f"{uuid.uuid4().hex}.running"
-        file.touch()
+        output = job.destination.file_for(shard.source)
+        file.touch(PRIVATE if output and output.exists() else 0o666)
         report = _ShardReport(shard, folder, on_progress)
         try:
             outcome = _resolve(nlp, job, shard, file, report)
