@@ -1,5 +1,6 @@
 """Real clusters of two worker processes on 127.0.0.1, with toy weights."""
 
+import asyncio
 import json
 import os
 import socket
@@ -72,6 +73,16 @@ def client(tmp_path_factory):
         assert "OMP_NUM_THREADS" not in os.environ
 
 
+@pytest.fixture
+def address(client):
+    """For `--scheduler`, which takes its credentials from Dask's config."""
+    own = client.security
+    tls = {"ca-file": own.tls_ca_file, "client.cert": own.tls_client_cert}
+    tls["client.key"] = own.tls_client_key
+    with dask.config.set({f"distributed.comm.tls.{key}": value for key, value in tls.items()}):
+        yield client.scheduler.address
+
+
 def test_every_document_comes_out_once_though_a_worker_is_killed(toy, tmp_path):
     # The kill comes after the shard's first batch is written.
     long = [TEXT] * 130 + [f"ONCE {tmp_path / 'killed'}", TEXT]
@@ -126,6 +137,28 @@ def test_a_local_cluster_is_private_and_shares_the_cores(client):
     assert list(client.run(os.getenv, "OMP_NUM_THREADS").values()) == [share, share]
 
 
+@pytest.mark.parametrize("protocol", ["tcp", "tls"])
+def test_no_port_answers_without_the_runs_credentials(client, protocol):
+    workers = client.scheduler_info()["workers"]
+    addresses = [client.scheduler.address, *workers, *(w["nanny"] for w in workers.values())]
+    assert len(addresses) == 5
+    # A stranger can fetch the certificate, and so trust the cluster, but has another key.
+    stranger = distributed.Security.temporary()
+    stranger.tls_ca_file = client.security.tls_ca_file
+
+    async def ask(address, security):
+        arguments = security.get_connection_args("client")
+        async with distributed.rpc(address, connection_args=arguments, timeout=0.5) as remote:
+            return await remote.identity()
+
+    for address in addresses:
+        assert address.startswith("tls://127.0.0.1:")
+        assert asyncio.run(ask(address, client.security))["type"]
+        security = stranger if protocol == "tls" else distributed.Security()
+        with pytest.raises((OSError, distributed.comm.core.FatalCommClosedError)):
+            asyncio.run(ask(address.replace("tls", protocol), security))
+
+
 def test_a_cluster_writes_what_one_process_writes(client, toy, toy_config):
     write_shards(a=[TEXT, "He sat."], b=["It rains.", TEXT])
     summary = resolve_files("in", "out", scheduler=client, **toy_config)
@@ -138,11 +171,11 @@ def test_a_cluster_writes_what_one_process_writes(client, toy, toy_config):
 
 
 @pytest.mark.parametrize("allowed_failures", [3, 0])
-def test_a_shard_that_kills_workers_sinks_no_other(client, toy, capsys, allowed_failures):
+def test_a_shard_that_kills_workers_sinks_no_other(client, address, toy, capsys, allowed_failures):
     # With none allowed, Dask also gives up on the shards that wait on the dying worker.
     allow_failures(client, allowed_failures)
     write_shards(a=[TEXT] * 3 + ["ALWAYS"], **{name: [TEXT] for name in "bcde"})
-    command = ["resolve", "in", "-o", "out", "--scheduler", client.scheduler.address, *toy]
+    command = ["resolve", "in", "-o", "out", "--scheduler", address, *toy]
     assert main(command) == 1
     assert "error: in/a.jsonl: 2 workers died while resolving" in capsys.readouterr().err
     assert [(row["file"], row["line"]) for row in rows("out/_errors.ndjson")] == [
@@ -156,9 +189,8 @@ def test_a_shard_that_kills_workers_sinks_no_other(client, toy, capsys, allowed_
     assert files("out") == only(*(f"{name}.jsonl" for name in "abcde"))
 
 
-def test_a_model_that_cannot_load_is_one_error(client, capsys):
+def test_a_model_that_cannot_load_is_one_error(address, capsys):
     write_shards(a=[TEXT], b=[TEXT], c=[TEXT])
-    address = client.scheduler.address
     assert main(["resolve", "in", "-o", "out", "--scheduler", address, "--weights", "gone"]) == 1
     errors = [line for line in capsys.readouterr().err.splitlines() if line.startswith("error:")]
     assert len(errors) == 1

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import dask
 from dask.system import CPU_COUNT
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Security
 from distributed.utils import silence_logging_cmgr
 
 _LOOPBACK = "127.0.0.1"
@@ -16,7 +16,7 @@ _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS
 
 
 @contextmanager
-def connect(scheduler: str | Client) -> Iterator[Client]:
+def connect(scheduler: str | Client, security: Security | None = None) -> Iterator[Client]:
     """The user's cluster is left running, and the user's own client open."""
     if not isinstance(scheduler, str):
         yield scheduler
@@ -24,7 +24,7 @@ def connect(scheduler: str | Client) -> Iterator[Client]:
     if not scheduler.strip():
         raise ValueError("the scheduler's address is empty; give one such as tcp://host:8786")
     try:
-        client = Client(scheduler, set_as_default=False)
+        client = Client(scheduler, security=security, set_as_default=False)
     except (OSError, ValueError) as error:
         raise OSError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
     try:
@@ -37,7 +37,7 @@ def connect(scheduler: str | Client) -> Iterator[Client]:
 
 @contextmanager
 def local_cluster(workers: int) -> Iterator[Client]:
-    """Processes that share this machine's cores, and that no other machine can reach."""
+    """Processes that share this machine's cores, and that no one else can command."""
     threads = os.environ.get("OMP_NUM_THREADS") or str(max(1, CPU_COUNT // workers))
     environment = dict.fromkeys(_THREAD_VARIABLES, threads)
     config = {
@@ -56,13 +56,15 @@ def local_cluster(workers: int) -> Iterator[Client]:
             threads_per_worker=1,
             processes=True,
             host=_LOOPBACK,
+            # Credentials made for this run: any user of the machine can reach the ports.
+            security=True,
             dashboard_address=None,
             scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
             # Near a limit, Dask pauses a worker until it frees memory, which a model never does.
             memory_limit=0,
             silence_logs=logging.CRITICAL,
         ) as cluster,
-        connect(cluster.scheduler_address) as client,
+        connect(cluster.scheduler_address, cluster.security) as client,
     ):
         yield client
 

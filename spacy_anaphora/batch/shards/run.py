@@ -25,8 +25,10 @@ if TYPE_CHECKING:
 
 
 def require_dask() -> None:
-    if not (find_spec("dask") and find_spec("distributed")):
-        raise ImportError('workers and schedulers need Dask: pip install "spacy_anaphora[dask]"')
+    if not all(map(find_spec, ("dask", "distributed", "cryptography"))):
+        raise ImportError(
+            'workers and schedulers need the Dask extra: pip install "spacy_anaphora[dask]"'
+        )
 
 
 def check_paths(options: Options) -> None:
