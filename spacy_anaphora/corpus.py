@@ -16,9 +16,9 @@ from .records import Document
 __all__ = ["read_corpus", "write_corpus"]
 
 
-def read_corpus(path: str | Path) -> list[Document]:
+def read_corpus(path: str | Path, encoding: str | None = None) -> list[Document]:
     """Read a file, or every corpus file in and below a folder, in the order of their names."""
-    return read_path(Path(path), _read_docbin)
+    return read_path(Path(path), encoding, read_docbin)
 
 
 def write_corpus(
@@ -31,7 +31,7 @@ def write_corpus(
         formats.write_corpus(documents, path, format)
 
 
-def _read_docbin(data: bytes, path: Path) -> list[Document]:
+def read_docbin(data: bytes, path: Path) -> list[Document]:
     import spacy
     from spacy.tokens import DocBin
 

@@ -15,6 +15,7 @@ from .options import SUFFIXES
 from .sources import STDIN, Source
 
 _FORMATS = {suffix: format for format, suffix in SUFFIXES.items()} | {
+    ".tsv": "table",
     ".htm": "html",
     ".ndjson": "jsonl",
     ".conll2012": "conll2012",

@@ -21,6 +21,7 @@ from .item import Item
 from .options import Options
 from .prediction import to_document, to_json, with_fields
 from .report import Report
+from .table_output import format_table, to_row
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class Formatter:
     report: Report
 
     def parts(self, results: Iterable[tuple[Item, Doc]]) -> Iterator[tuple[Item, Any]]:
-        """A string for each document; for a corpus format, a Document."""
+        """A string for each document; for a table a Row, and for a corpus format a Document."""
         for item, doc in results:
             try:
                 part = self._part(item, doc)
@@ -63,11 +64,11 @@ class Formatter:
             case "text":
                 return resolve_text(doc, **self._rewriting(doc))
             case "jsonl":
-                data, renamed = with_fields(to_json(item, doc, self._rewriting(doc)), item)
-                for old, new in renamed.items():
-                    message = f'the result has a field "{old}", so yours is kept as "{new}"'
-                    self.report.warn(item.where, message, once=True)
-                return json_line(data)
+                return json_line(self._with_fields(to_json(item, doc, self._rewriting(doc)), item))
+            case "table":
+                own = {} if item.fields else {"id": item.name, "text": doc.text}
+                own["resolved_text"] = resolve_text(doc, **self._rewriting(doc))
+                return to_row(self._with_fields(own, item), own, item.delimiter)
         document = to_document(item, doc)
         check_document(document)
         return document
@@ -84,6 +85,8 @@ class Formatter:
                 yield from self._lines(parts)
             case "jsonl":
                 yield from parts
+            case "table":
+                yield from format_table(parts, self.destination.path)
             case format:
                 yield from format_documents(parts, format)
 
@@ -94,6 +97,13 @@ class Formatter:
             end = "" if text.endswith("\n") else "\n"
             yield text + end if self.destination.path is None else owed + text
             owed = end
+
+    def _with_fields(self, result: dict[str, Any], item: Item) -> dict[str, Any]:
+        data, renamed = with_fields(result, item)
+        for old, new in renamed.items():
+            message = f'the result has a field "{old}", so yours is kept as "{new}"'
+            self.report.warn(item.where, message, once=True)
+        return data
 
     def _rewriting(self, doc: Doc) -> dict[str, Any]:
         matches = (m for pattern in self.options.protect for m in pattern.finditer(doc.text))

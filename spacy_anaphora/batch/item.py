@@ -22,10 +22,12 @@ class Item:
     content: str | Turns | Document
     # Its place in the source, such as "line 3"; empty where it is the whole source.
     place: str = ""
-    # The JSON object that it came from.
+    # The JSON object or the row that it came from.
     fields: dict[str, Any] = field(default_factory=dict)
     # How many bytes of the input are behind it, for the progress bar.
     progress: int = 0
+    # Of the table that it came from.
+    delimiter: str = ""
 
     @property
     def where(self) -> str:

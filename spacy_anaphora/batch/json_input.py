@@ -2,51 +2,54 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from json import JSONDecodeError
 from typing import Any
 
 from ..formats import FormatError
+from ..formats.decoding import Line
 from ..formats.errors import quote
 from ..formats.json_values import json_values
-from .decoding import Decoder, InputError
 from .item import Turns
 
 _DEFAULT_FIELDS = ("text", "turns")
 _TURN_FIELDS = (("speaker", "text"), ("role", "content"))
+_BLANK = " \t\r\n\x1a"
 _OPENS_BLOCK = re.compile(r"\s*(\[|\{\s*$)")
 
 
-def read_values(lines: Iterable[str], decoder: Decoder) -> Iterator[tuple[int, Any]]:
-    """Each JSON value with its line. What cannot be parsed comes as an InputError, in its place.
+def read_values(lines: Iterable[Line]) -> Iterator[tuple[int, Any]]:
+    """Each JSON value with its line. What cannot be parsed comes as a FormatError, in its place.
 
     JSON Lines are read one by one. An array, or indented objects, are read whole.
     """
-    numbered = ((n, line) for n, line in enumerate(lines, 1) if line.strip(" \t\r\n\x1a"))
+    numbered: Iterator[tuple[int, Line]] = (
+        (n, line) for n, line in enumerate(lines, 1) if str(line).strip(_BLANK)
+    )
     for number, line in numbered:
-        values = _parse(line, number, decoder)
-        if not values or not isinstance(values[0][1], InputError):
+        values = _parse(line, number)
+        if isinstance(line, FormatError) or not _is_unfinished(line, values):
             yield from values
             break
-        rest = list(numbered)
-        whole = _parse(_joined([(number, line), *rest]), 1, decoder)
-        if _OPENS_BLOCK.match(line) or not any(isinstance(v, InputError) for _, v in whole):
+        rest = [(number, line), *numbered]
+        whole = _parse(_joined(rest), 1)
+        if _OPENS_BLOCK.match(line) or not any(isinstance(v, FormatError) for _, v in whole):
             yield from whole
             return
-        numbered = (pair for pair in chain([(number, line)], rest))
+        numbered = iter(rest)
         break
     for number, line in numbered:
-        yield from _parse(line, number, decoder)
+        yield from _parse(line, number)
 
 
 def content_of(value: Any, text_field: str | None) -> str | Turns:
     """The text, or the speaker turns, of one JSON value."""
     if not isinstance(value, dict):
-        raise InputError(f'expected an object such as {{"text": "..."}}, not {quote(value)}')
+        raise ValueError(f'expected an object such as {{"text": "..."}}, not {quote(value)}')
     names = (text_field,) if text_field else _DEFAULT_FIELDS
     present = [(name, content) for name in names for content in _look_up(value, name)]
     if not present:
         fields = ", ".join(quote(key) for key in list(value)[:12]) or "none"
-        raise InputError(
+        raise ValueError(
             f"there is no field {quote(names[0])}; name the one to read with --text-field "
             f"(this object has {fields})"
         )
@@ -56,7 +59,7 @@ def content_of(value: Any, text_field: str | None) -> str | Turns:
     if isinstance(content, list):
         return [_turn(turn, number) for number, turn in enumerate(content, 1)]
     shown = "null" if content is None else quote(content)
-    raise InputError(f"{quote(name)} must be a string or a list of turns, not {shown}")
+    raise ValueError(f"{quote(name)} must be a string or a list of turns, not {shown}")
 
 
 def is_annotated(value: Any) -> bool:
@@ -73,21 +76,31 @@ def is_annotated(value: Any) -> bool:
     return all(isinstance(s, list) and s and isinstance(s[0], list) for s in entities.values())
 
 
-def _parse(text: str, first_line: int, decoder: Decoder) -> list[tuple[int, Any]]:
+def _parse(text: Line, first_line: int) -> list[tuple[int, Any]]:
+    if isinstance(text, FormatError):
+        return [(text.line, text)]
     values: list[tuple[int, Any]] = []
     try:
-        for line, value in json_values(decoder.repair(text).rstrip(" \t\r\n\x1a"), ""):
+        for line, value in json_values(text.rstrip(_BLANK), ""):
             values.append((first_line + line - 1, value))
-    except (FormatError, InputError) as error:
-        cause = error.cause if isinstance(error, FormatError) else str(error)
-        values.append((first_line + (error.line or 1) - 1, InputError(cause)))
+    except FormatError as error:
+        values.append((first_line + error.line - 1, error))
     return values
 
 
-def _joined(numbered: list[tuple[int, str]]) -> str:
-    """The lines, each at its own line number."""
+def _is_unfinished(line: str, values: list[tuple[int, Any]]) -> bool:
+    """Whether a first line fails only for ending too soon, so that later ones may complete it."""
+    error = values[0][1] if values else None
+    cause = error.__context__ if isinstance(error, FormatError) else None
+    return isinstance(cause, JSONDecodeError) and cause.pos >= len(line.rstrip(_BLANK))
+
+
+def _joined(numbered: list[tuple[int, Line]]) -> Line:
+    """The lines, each at its own line number; or the first that could not be read."""
     lines = [""] * numbered[-1][0]
     for number, line in numbered:
+        if isinstance(line, FormatError):
+            return line
         lines[number - 1] = line.rstrip("\r\n")
     return "\n".join(lines)
 
@@ -110,6 +123,6 @@ def _turn(turn: Any, number: int) -> tuple[str, str]:
         match pair:
             case [str() | int() as speaker, str() as text] if str(speaker).strip():
                 return str(speaker), text
-    raise InputError(
+    raise ValueError(
         f'turn {number} must be {{"speaker": "...", "text": "..."}}, not {quote(turn)}'
     )

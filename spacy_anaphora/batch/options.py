@@ -10,6 +10,7 @@ SUFFIXES = {
     "pretty": ".pretty",
     "text": ".txt",
     "jsonl": ".jsonl",
+    "table": ".csv",
     "html": ".html",
     "conllu": ".conllu",
     "conllua": ".conllua",
@@ -17,7 +18,7 @@ SUFFIXES = {
     "jsonlines": ".jsonlines",
     "spacy": ".spacy",
 }
-INPUT_FORMATS = ("text", "jsonl", "corpus")
+INPUT_FORMATS = ("text", "jsonl", "table", "corpus")
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
 
 

@@ -1,24 +1,28 @@
 """From sources to items: what each file holds, and a report of what cannot be read."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, tee
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from ..corpus import read_docbin
 from ..escaping import one_line
 from ..formats import FormatError
-from ..formats.detection import is_docbin, recognise
-from .decoding import Decoder, InputError, sniff
+from ..formats.decoding import Line, good_lines, plain_ends, read_blocks, read_lines, take
+from ..formats.detection import is_docbin, recognise, refuse_binary
+from ..formats.reading import parse_corpus
+from ..records import Document
 from .item import MAX_CHARACTERS, TOO_LONG, Item
 from .json_input import content_of, is_annotated, read_values
 from .report import Report
 from .sources import Source
+from .table_input import find_header, read_rows
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json", ".jsonlines")
+_TABLE_SUFFIXES = (".csv", ".tsv")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -27,7 +31,7 @@ class Reader:
     """Reads sources. A bad file or line goes to the report, and the rest are still read."""
 
     report: Report
-    # "text", "jsonl" or "corpus"; None goes by each file's content.
+    # One of INPUT_FORMATS; None goes by each file's content.
     kind: str | None = None
     text_field: str | None = None
     encoding: str | None = None
@@ -42,55 +46,82 @@ class Reader:
                         yield item
             except FormatError as error:
                 self._fail(source, error.line, error.cause)
-            except InputError as error:
-                self._fail(source, error.line, str(error))
             except (OSError, ValueError) as error:
                 self.report.error(source.label, error)
             done += source.size or 0
 
-    def _read(self, source: Source, original: BinaryIO) -> Iterator[Item]:
-        stream, head = sniff(original)
+    def _read(self, source: Source, stream: BinaryIO) -> Iterator[Item]:
+        blocks = read_blocks(stream)
+        head = next(blocks, b"")
         suffix = source.relative.suffix.lower()
+        # Documents without names are named after it.
+        path = source.path or source.relative
         if self.kind in (None, "corpus") and (is_docbin(head) or suffix == ".spacy"):
-            yield from _corpus(source, stream.read())
+            yield from _corpus(source, read_docbin(head + b"".join(blocks), path))
             return
-        decoder = Decoder(stream, head, self.encoding, partial(self.report.warn, source.label))
-        start, lines = _look_ahead(decoder)
+        refuse_binary(head, path)
+        start, lines = _look_ahead(read_lines(chain([head], blocks), path, self.encoding))
         kind = self.kind
-        if kind is None and (
-            self.text_field or suffix in _JSON_SUFFIXES or _JSON_START.match(start)
-        ):
+        if kind is None and (suffix in _JSON_SUFFIXES or _JSON_START.match(start)):
             lines, ahead = tee(lines)
-            first = None if self.text_field else next(read_values(ahead, decoder), None)
+            first = None if self.text_field else next(read_values(ahead), None)
             kind = "corpus" if first and is_annotated(first[1]) else "jsonl"
             # Left alive, it would hold every later line in memory.
             del ahead
+        elif kind is None and self.text_field:
+            kind = "table"
         if kind == "jsonl":
-            yield from self._records(source, original, read_values(lines, decoder))
-            return
-        text = _take(lines, MAX_CHARACTERS + 1)
-        if kind == "corpus" or (kind is None and ("conll" in suffix or _is_conll(text))):
-            yield from _corpus(source, decoder.repair(text + "".join(lines)).encode())
+            yield from self._records(source, stream, read_values(lines), self.text_field)
+        elif kind == "table":
+            yield from self._table(source, stream, good_lines(lines))
+        else:
+            yield from self._whole(source, stream, good_lines(lines), path, kind)
+
+    def _whole(
+        self, source: Source, stream: BinaryIO, lines: Iterator[str], path: Path, kind: str | None
+    ) -> Iterator[Item]:
+        """A file that is a text, unless its content or its suffix says otherwise."""
+        text, suffix = take(lines, MAX_CHARACTERS + 1), path.suffix.lower()
+        is_conll = "conll" in suffix or (recognise(plain_ends(text)) or "").startswith("conll")
+        if kind == "corpus" or (kind is None and is_conll):
+            yield from _corpus(source, parse_corpus(chain([text], lines), path))
+        elif kind is None and suffix in _TABLE_SUFFIXES:
+            yield from self._table(source, stream, chain(io.StringIO(text, newline=""), lines))
         elif len(text) > MAX_CHARACTERS:
-            raise InputError(TOO_LONG)
+            raise ValueError(TOO_LONG)
+        # A stray NUL, as some exports leave, does not make a file binary.
+        elif text.count("\0") > 1 + len(text) / 100:
+            raise ValueError("not text: it is full of null bytes")
         else:
             name = one_line(source.label) if source.path else source.relative.name
-            yield Item(source, name, decoder.repair(text), progress=source.size or 0)
+            yield Item(source, name, text, progress=source.size or 0)
+
+    def _table(self, source: Source, stream: BinaryIO, lines: Iterator[str]) -> Iterator[Item]:
+        header = find_header(lines, self.text_field or "text")
+        if header.has_title:
+            self.report.warn(source.label, f"the table is read from its header, line {header.line}")
+        for item in self._records(source, stream, read_rows(lines, header), header.text_column):
+            item.delimiter = header.delimiter
+            yield item
 
     def _records(
-        self, source: Source, stream: BinaryIO, values: Iterable[tuple[int, object]]
+        self,
+        source: Source,
+        stream: BinaryIO,
+        values: Iterable[tuple[int, object]],
+        text_field: str | None,
     ) -> Iterator[Item]:
         number = previous_line = 0
         for number, (line, value) in enumerate(values, 1):
             # The objects of an array all have the line on which the array starts.
             place = f"object {number}" if line == previous_line else f"line {line}"
             previous_line = line
+            if isinstance(value, FormatError):
+                self._fail(source, line, value.cause)
+                continue
             try:
-                if isinstance(value, InputError):
-                    place = f"line {line}"
-                    raise value
-                content = content_of(value, self.text_field)
-            except InputError as error:
+                content = content_of(value, text_field)
+            except ValueError as error:
                 self.report.error(f"{source.label}, {place}", error)
                 continue
             assert isinstance(value, dict)
@@ -105,42 +136,17 @@ class Reader:
         self.report.error(f"{source.label}, line {line}" if line else source.label, cause)
 
 
-def _look_ahead(decoder: Decoder) -> tuple[str, Iterator[str]]:
+def _look_ahead(lines: Iterator[Line]) -> tuple[str, Iterator[Line]]:
     """The first lines, enough to tell JSON from text, and then all the lines."""
-    lines = iter(decoder)
     first = []
     for line in lines:
         first.append(line)
-        if line.strip(" \t\r\n[{"):
+        if str(line).strip(" \t\r\n[{"):
             break
-    return "".join(first), chain(first, lines)
+    return "".join(line for line in first if isinstance(line, str)), chain(first, lines)
 
 
-def _take(lines: Iterator[str], length: int) -> str:
-    """Whole lines, until there are `length` characters."""
-    taken = []
-    for line in lines:
-        taken.append(line)
-        length -= len(line)
-        if length <= 0:
-            break
-    return "".join(taken)
-
-
-def _is_conll(text: str) -> bool:
-    return (recognise(text.replace("\r", "\n")) or "").startswith("conll")
-
-
-def _corpus(source: Source, data: bytes) -> Iterator[Item]:
-    from ..corpus import read_corpus
-
-    # The corpus readers take a path, and this may be a pipe or a file in another encoding.
-    with TemporaryDirectory() as folder:
-        path = source.path
-        if not (path and source.size == len(data) and path.read_bytes() == data):
-            path = Path(folder, source.relative.name)
-            path.write_bytes(data)
-        documents = read_corpus(path)
+def _corpus(source: Source, documents: list[Document]) -> Iterator[Item]:
     for number, document in enumerate(documents, 1):
         document.path = source.label
         progress = (source.size or 0) * number // len(documents)

@@ -30,8 +30,12 @@ def run_batch(options: Options) -> int:
 
 
 def warn_of_idle_options(options: Options, destination: Destination, report: Report) -> None:
-    if (options.rewriting or options.protect) and destination.format not in ("text", "jsonl"):
-        report.warn("", "the rewriting options change only the formats text and jsonl")
+    if (options.rewriting or options.protect) and destination.format not in (
+        "text",
+        "table",
+        "jsonl",
+    ):
+        report.warn("", "the rewriting options change only the formats text, table and jsonl")
 
 
 def _given(texts: Sequence[str]) -> list[Item]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..corpus import read_corpus, write_corpus
 from ..formats.writing import FORMATS, choose_format
-from .arguments import probability, refuse_overwriting
+from .arguments import add_encoding, probability, refuse_overwriting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=FORMATS, help="the format to write (default: from OUT's suffix)"
     )
+    add_encoding(parser.add_argument)
     source = parser.add_mutually_exclusive_group()
     source.add_argument(
         "--trees",
@@ -55,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     threshold = DEFAULT_THRESHOLD if args.threshold is None else args.threshold
     if args.high_recall:
         threshold = classifier.settings.high_recall_threshold
-    documents = read_corpus(args.corpus)
+    documents = read_corpus(args.corpus, args.encoding)
     output = Path(args.output)
     refuse_overwriting(output, {args.trees, *(document.path for document in documents)})
     scored = score_corpus(documents, find_trees(documents, args.trees, args.parser), classifier)

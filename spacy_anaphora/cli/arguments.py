@@ -1,8 +1,17 @@
 """Checks of arguments that several commands take."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+
+
+def add_encoding(add_argument: Callable[..., object]) -> None:
+    add_argument(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="the inputs' encoding (default: UTF-8, UTF-16 or Windows-1252, as found)",
+    )
 
 
 def probability(text: str) -> float:
@@ -17,3 +26,11 @@ def probability(text: str) -> float:
 def refuse_overwriting(output: Path, inputs: Iterable[str | None]) -> None:
     if output.is_file() and any(map(output.samefile, filter(None, inputs))):
         raise ValueError(f"{output} is part of the input; write to another file")
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{name!r} is not a known text encoding") from None
+    return name

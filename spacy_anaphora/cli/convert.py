@@ -8,7 +8,7 @@ from ..corpus import read_corpus, write_corpus
 from ..escaping import visible
 from ..formats import format_documents
 from ..formats.writing import FORMATS, choose_format
-from .arguments import refuse_overwriting
+from .arguments import add_encoding, refuse_overwriting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,19 +17,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=FORMATS, help="the format to write (default: from OUT's suffix)"
     )
+    add_encoding(parser.add_argument)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.output == "-":
         if args.format in (None, "spacy"):
             raise ValueError("standard output needs --format, with a format that is text")
-        for text in format_documents(read_corpus(args.input), args.format):
+        for text in format_documents(read_corpus(args.input, args.encoding), args.format):
             # Corpus files are UTF-8 whatever the terminal's encoding.
             sys.stdout.buffer.write((visible(text) if sys.stdout.isatty() else text).encode())
         sys.stdout.buffer.flush()
         return 0
     format = choose_format(args.output, args.format)
-    documents = read_corpus(args.input)
+    documents = read_corpus(args.input, args.encoding)
     output = Path(args.output)
     refuse_overwriting(output, {document.path for document in documents})
     write_corpus(documents, output, format)

@@ -6,7 +6,7 @@ import sys
 from dataclasses import fields, replace
 
 from ..batch.options import INPUT_FORMATS, PRECISIONS, SUFFIXES, Options, rewriting_options
-from .arguments import probability
+from .arguments import add_encoding, probability
 
 _REWRITING = ("descriptions", "first_second_person", "quotations", "min_confidence")
 
@@ -16,6 +16,7 @@ examples:
   spacy-anaphora resolve story.txt -o story.html
   spacy-anaphora resolve articles/ --format text -o rewritten/
   spacy-anaphora resolve posts.jsonl --text-field body -o resolved.jsonl
+  spacy-anaphora resolve reviews.csv --text-field review -o resolved.csv
   spacy-anaphora resolve shards/ -o resolved/ --workers 4
 
 A bad file or line is reported and the rest go on; the exit status is then 1."""
@@ -34,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs",
         nargs="*",
         metavar="INPUT",
-        help="text, JSONL or corpus files, folders of them, or - for standard input",
+        help="text, JSONL, CSV or corpus files, folders of them, or - for standard input",
     )
     add("--text", action="append", default=[], dest="texts", metavar="TEXT", help="a text itself")
     add(
@@ -45,23 +46,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--text-field",
         metavar="NAME",
-        help="the JSON field with the text or the speaker turns (default: text, or else turns)",
+        help="the JSON field or the column with the text (default: text, or else turns)",
     )
     add("--transcript", action="store_true", help='take speakers from lines like "Name: text"')
-    add(
-        "--encoding",
-        type=_encoding,
-        metavar="NAME",
-        help="the inputs' encoding (default: UTF-8, UTF-16 or Windows-1252, as found)",
-    )
+    add_encoding(add)
 
     add = parser.add_argument_group("output").add_argument
     add(
         "--format",
         choices=SUFFIXES,
         metavar="FORMAT",
-        help=f"{', '.join(SUFFIXES)}; text is the rewritten text "
-        "(default: by the suffix of OUT, or pretty without -o)",
+        help=f"{', '.join(SUFFIXES)}; text is the rewritten text, and table adds it "
+        "to your columns (default: by the suffix of OUT, or pretty without -o)",
     )
     add("-o", "--output", metavar="OUT", help="a file, or a folder/ for one file an input")
     add("-q", "--quiet", action="store_true", help="show no progress bar")
@@ -90,7 +86,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--workers", type=_count, metavar="N", help="start N processes on this machine")
     add("--scheduler", metavar="ADDRESS", help="use a running cluster, such as tcp://host:8786")
 
-    add = parser.add_argument_group("rewriting, for the formats text and jsonl").add_argument
+    add = parser.add_argument_group("rewriting, for the formats text, table and jsonl").add_argument
     add("--descriptions", action="store_true", help='also replace "the firm" by its name')
     add("--first-second-person", action="store_true", help='also replace "I", "we" and "you"')
     add("--quotations", action="store_true", help="also rewrite inside quotation marks")
@@ -145,14 +141,6 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
     return int(text)
-
-
-def _encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError:
-        raise argparse.ArgumentTypeError(f"{name!r} is not a known text encoding") from None
-    return name
 
 
 def _pattern(value: str) -> re.Pattern[str]:

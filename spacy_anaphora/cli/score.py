@@ -7,6 +7,7 @@ from ..corpus import read_corpus
 from ..metrics.pairing import pair_responses
 from ..metrics.score_report import score_report
 from ..metrics.tables import score_table
+from .arguments import add_encoding
 
 
 def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +36,7 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
         help="pair words by position, however they are spelt",
     )
     parser.set_defaults(words="same")
+    add_encoding(parser.add_argument)
     parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
 
 
@@ -74,13 +76,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    keys = read_corpus(args.key)
+    keys = read_corpus(args.key, args.encoding)
     report = score_report(
         keys,
-        pair_responses(keys, read_corpus(args.response), args.words),
+        pair_responses(keys, read_corpus(args.response, args.encoding), args.words),
         None
         if args.compare is None
-        else pair_responses(keys, read_corpus(args.compare), args.words),
+        else pair_responses(keys, read_corpus(args.compare, args.encoding), args.words),
         by_genre=args.by_genre,
         resamples=args.resamples,
         seed=args.seed,

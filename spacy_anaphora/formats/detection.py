@@ -1,6 +1,5 @@
-"""Decode a corpus file, and recognise its format from its content."""
+"""Recognise a file's format from its content."""
 
-import codecs
 import re
 import zlib
 from pathlib import Path
@@ -14,24 +13,22 @@ from .ud_columns import split_cells
 _LINE = re.compile(r"[^\s][^\n]*")
 _JSON = re.compile(r"\s*(?:\[\s*)?\{")
 _ID = re.compile(r"[0-9]+(?:[-.][0-9]+)?")
+_NOT_TEXT = {
+    b"%PDF-": "a PDF file; extract its text first",
+    b"{\\rtf": "an RTF file; save it as plain text first",
+    b"PK\x03\x04": "a ZIP archive or an Office file; unpack it, or save it as text or CSV",
+    b"\xd0\xcf\x11\xe0": "an Office file; save it as text or CSV first",
+    b"\x1f\x8b": "compressed; pipe it in with zcat",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+}
 
 
-def decode(data: bytes, path: str | Path) -> str:
-    """The text, without byte order marks and with "\\n" for every line end."""
-    encoding = "utf-8"
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        cause = f"this is not {encoding.upper()} text; save the file as UTF-8"
-        raise FormatError(path, line, cause) from None
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    # Files that were joined together carry their marks along.
-    return text.lstrip("\ufeff").replace("\n\ufeff", "\n").removesuffix("\x1a")
+def refuse_binary(head: bytes, path: str | Path) -> None:
+    """Say what a file is, if its first bytes show that it is not text."""
+    for signature, what in _NOT_TEXT.items():
+        if head.startswith(signature):
+            raise FormatError(path, 0, f"not text: this is {what}")
 
 
 def is_docbin(data: bytes) -> bool:
@@ -82,6 +79,8 @@ def _row_format(row: str) -> str | None:
         return None
     if len(cells) > 10 and (cells[10] == "_" or cells[10].startswith("(EntityID")):
         return "conllua"
-    # HEAD tells a row from a line of prose that begins with a number.
-    is_row = row.count("\t") >= 9 or cells[6] == "_" or cells[6].isdigit()
-    return "conllu" if is_row else None
+    # HEAD and DEPS tell a row from numbered prose, and from a table that is as wide.
+    head, deps = cells[6], cells[8]
+    if row.count("\t") == 9:
+        head, deps = (row.split("\t")[column].strip() for column in (6, 8))
+    return "conllu" if (head == "_" or head.isdigit()) and (deps == "_" or ":" in deps) else None

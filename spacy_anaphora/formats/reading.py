@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from ..records import Document
@@ -9,7 +10,8 @@ from . import jsonlines
 from .conll2012 import reader as conll2012
 from .conllu import reader as conllu
 from .conllua import reader as conllua
-from .detection import decode, is_docbin, recognise
+from .decoding import good_lines, plain_ends, read_blocks, read_lines, take
+from .detection import is_docbin, recognise, refuse_binary
 from .errors import FormatError, quote, warn
 from .jsonl import reader as jsonl
 
@@ -24,27 +26,42 @@ _UNKNOWN = (
     "this is in no known corpus format: expected rows of CoNLL-U or CoNLL-UA, '#begin document' "
     'of CoNLL-2012, JSON objects with "text", "tokens" or "sentences", or a DocBin'
 )
+# Enough to recognise a file by, so that a large one of another kind is not read through.
+_HEAD = 100_000
 
 DocBinReader = Callable[[bytes, Path], list[Document]]
 
 
 def detect_format(path: str | Path) -> str | None:
     """The name of a file's format, judged by its content; None if it is no corpus file."""
-    return _detect(Path(path).read_bytes()) if Path(path).is_file() else None
+    if not Path(path).is_file():
+        return None
+    with open(path, "rb") as stream:
+        blocks = read_blocks(stream)
+        head = next(blocks, b"")
+        if is_docbin(head):
+            return "spacy"
+        try:
+            lines = good_lines(read_lines(chain([head], blocks), path, None))
+            text = take(lines, _HEAD)
+            # An array of JSON is recognised only when it is whole.
+            text += "".join(lines) if text.lstrip().startswith("[") else ""
+        except FormatError:
+            # A corpus with a bad line is still a corpus, and reading it will say so.
+            text = head.decode("utf-8-sig", errors="replace")
+    return recognise(plain_ends(text))
 
 
-def read_corpus(path: str | Path) -> list[Document]:
+def read_corpus(path: str | Path, encoding: str | None = None) -> list[Document]:
     """Read a file, or every corpus file in and below a folder, in the order of their names."""
-    return read_path(Path(path), _refuse_docbin)
+    return read_path(Path(path), encoding, _refuse_docbin)
 
 
-def read_path(path: Path, read_docbin: DocBinReader) -> list[Document]:
+def read_path(path: Path, encoding: str | None, read_docbin: DocBinReader) -> list[Document]:
     if not path.exists():
         raise FileNotFoundError(f"{path}: no such file or folder")
-    if path.is_dir():
-        documents = _read_folder(path, read_docbin)
-    else:
-        documents = _read_file(path, path.read_bytes(), read_docbin)
+    read = _read_folder if path.is_dir() else _read_file
+    documents = read(path, encoding, read_docbin)
     names = Counter(document.name for document in documents)
     if repeated := [name for name, count in names.items() if count > 1]:
         warn(
@@ -54,20 +71,12 @@ def read_path(path: Path, read_docbin: DocBinReader) -> list[Document]:
     return documents
 
 
-def _detect(data: bytes) -> str | None:
-    if is_docbin(data):
-        return "spacy"
-    try:
-        return recognise(decode(data, ""))
-    except FormatError:
-        # A corpus in the wrong encoding is still a corpus, and reading it will say so.
-        return recognise(decode(data.decode(errors="replace").encode(), ""))
-
-
-def _read_file(path: Path, data: bytes, read_docbin: DocBinReader) -> list[Document]:
-    if is_docbin(data) or (path.suffix == ".spacy" and _detect(data) is None):
-        return read_docbin(data, path)
-    text = decode(data, path)
+def parse_corpus(lines: Iterator[str], path: str | Path) -> list[Document]:
+    """The documents in the lines of one file."""
+    text = take(lines, _HEAD)
+    if not text.strip() or recognise(plain_ends(text)):
+        text += "".join(lines)
+    text = plain_ends(text)
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise FormatError(path, line, "this holds a null byte; save the file as UTF-8 text")
@@ -84,15 +93,24 @@ def _read_file(path: Path, data: bytes, read_docbin: DocBinReader) -> list[Docum
     return documents
 
 
-def _read_folder(folder: Path, read_docbin: DocBinReader) -> list[Document]:
+def _read_file(path: Path, encoding: str | None, read_docbin: DocBinReader) -> list[Document]:
+    with path.open("rb") as stream:
+        blocks = read_blocks(stream)
+        head = next(blocks, b"")
+        if is_docbin(head) or (path.suffix == ".spacy" and detect_format(path) is None):
+            return read_docbin(head + b"".join(blocks), path)
+        refuse_binary(head, path)
+        return parse_corpus(good_lines(read_lines(chain([head], blocks), path, encoding)), path)
+
+
+def _read_folder(folder: Path, encoding: str | None, read_docbin: DocBinReader) -> list[Document]:
     documents, skipped = [], []
     for path in _walk(folder, set()):
         unwanted = path.name.startswith(".") or _is_ontonotes_copy(path)
-        data = path.read_bytes() if path.is_file() and not unwanted else b""
         # A damaged file that is named as a corpus must fail, not be passed over.
-        named = not unwanted and any(s in path.suffix.lower() for s in ("conll", "spacy"))
-        if named or _detect(data):
-            documents += _read_file(path, data, read_docbin)
+        named = any(s in path.suffix.lower() for s in ("conll", "spacy"))
+        if not unwanted and (named or detect_format(path)):
+            documents += _read_file(path, encoding, read_docbin)
         else:
             skipped.append(str(path.relative_to(folder)))
     listed = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if skipped[5:] else "")

@@ -6,7 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from ..formats import FormatError, read_corpus
 from ..formats.conll2012.names import split_name
-from ..formats.detection import decode, recognise
+from ..formats.decoding import read_text
+from ..formats.detection import recognise
 from ..formats.errors import quote
 from ..records import Document
 from .alignment import Alignment
@@ -72,7 +73,7 @@ def place_trees(
 
 def read_trees(path: Path) -> list[Tree]:
     """The trees of a Penn file or a CoNLL-2012 file."""
-    text = decode(path.read_bytes(), path)
+    text = read_text(path)
     if recognise(text) == "conll2012":
         trees = [tree for document in read_corpus(path) for tree in read_parse_bits(document)]
     else:

@@ -35,7 +35,7 @@ def test_encodings(read, encoding):
     for name, data, expected in [("a.txt", TEXT, [TEXT]), ("a.jsonl", line * 2, [TEXT] * 2)]:
         contents, messages = read(name, data.encode(encoding))
         assert contents == expected
-        assert messages.count("read as Windows-1252") == (encoding == "cp1252")
+        assert messages == ""
 
 
 def test_a_named_encoding_is_used_unless_there_is_a_mark(read):
@@ -52,10 +52,11 @@ def test_a_named_encoding_is_used_unless_there_is_a_mark(read):
         ("One.\nTwo.".encode("utf-16")[:-1], {}, "line 2: byte 0x2e is not valid UTF-16"),
         (b"%PDF-1.7\n", {}, "a PDF file"),
         (gzip.compress(b"Ann left."), {}, "zcat"),
-        (random.Random(0).randbytes(2000), {}, "not text"),
+        (random.Random(0).randbytes(2000), {}, "is not valid UTF-8"),
+        (bytes(2000), {}, "not text"),
         (b"word\n" * 200_001, {}, "1,000,000 characters at most"),
     ],
-    ids=["mixed", "named", "undefined", "cut", "pdf", "gzip", "binary", "long"],
+    ids=["mixed", "named", "undefined", "cut", "pdf", "gzip", "binary", "zeros", "long"],
 )
 def test_unreadable_text_is_refused_with_its_cause(read, data, options, message):
     contents, messages = read("a.txt", data, **options)

@@ -48,6 +48,8 @@ def test_other_files_are_no_corpus(tmp_path, text):
         lambda text: text.replace("\t", "   "),
         lambda text: text.rstrip("\n"),
         lambda text: text.encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.encode("cp1252"),
         tabs_for_spaces,
     ],
 )
@@ -55,9 +57,9 @@ def test_how_a_file_was_saved_changes_nothing(data, read, name, change):
     assert read(change((data / name).read_text(encoding="utf-8"))) == read_corpus(data / name)
 
 
-def test_another_encoding_is_refused(data, read):
-    with pytest.raises(FormatError, match="line 16: this is not UTF-8"):
-        read((data / "ferry.conllu").read_text(encoding="utf-8").encode("latin-1"))
+def test_bytes_that_do_not_decode_are_refused(data, read):
+    with pytest.raises(FormatError, match="line 1: byte 0xff is not valid UTF-8"):
+        read(b"# \xff\n" + (data / "ferry.conllu").read_bytes())
 
 
 def test_a_folder_says_what_it_skips(data, tmp_path, caplog):
