@@ -17,7 +17,9 @@ class Bracket(NamedTuple):
     closing: str
 
 
-def bracket_cells(brackets: Iterable[Bracket]) -> dict[int, list[str]]:
+def bracket_cells(
+    brackets: Iterable[Bracket], *, closing_first: bool = False
+) -> dict[int, list[str]]:
     """The brackets of each row that has any, in an order that a stack pairs up again."""
     opening: dict[int, list[str]] = {}
     single: dict[int, list[str]] = {}
@@ -31,9 +33,8 @@ def bracket_cells(brackets: Iterable[Bracket]) -> dict[int, list[str]]:
     cells = {}
     for row in {*opening, *single, *closing}:
         opens, singles, closes = opening.get(row, []), single.get(row, []), closing.get(row, [])
-        # A closing "1)" straight after an opening "(2" could not be told from "(21)". The
-        # Universal Anaphora scorer, too, finds closing brackets only at the start of a cell.
-        cells[row] = closes + opens + singles if opens or ")" in closes else singles + closes
+        # A closing "1)" straight after an opening "(2" could not be told from "(21)".
+        cells[row] = closes + opens + singles if opens or closing_first else singles + closes
     return cells
 
 

@@ -93,6 +93,7 @@ def _count_text(document: Document, format: str) -> Counter[str]:
         losses["spacing of words"] = spaces + bool(document.leading_space)
     if format != "conllu":
         losses["multiword tokens"] = len(document.multiword_tokens)
+    if format not in _UD:
         losses["empty nodes"] = len(document.empty_nodes)
     return losses
 

@@ -34,7 +34,10 @@ def with_predictions(original: Document, predicted: Document) -> Document:
         original,
         words=[replace(word, misc=_without_bridge(word.misc)) for word in original.words],
         empty_nodes=[
-            replace(node, columns=(*node.columns[:9], _without_bridge(node.columns[9])))
+            replace(
+                node,
+                columns=(*node.columns[:9], _without_bridge(node.columns[9]), *node.columns[10:]),
+            )
             for node in original.empty_nodes
         ],
         entities=predicted.entities,

@@ -99,6 +99,11 @@ def test_tangled_mentions_are_kept_or_counted_but_never_changed(format, through,
         assert len(held(before) - held(after)) == sum(map(int, counts))
 
 
+def test_conllua_holds_mentions_that_cross(through, outline):
+    documents = [random_document(seed, tangled=True) for seed in range(100)]
+    assert list(map(outline, through(documents, "conllua"))) == list(map(outline, documents))
+
+
 def test_udapi_finds_the_same_mentions(tmp_path, through, load_in_udapi):
     documents = [random_document(seed, tangled=True) for seed in range(100)]
     write_corpus(documents, tmp_path / "out.conllu")

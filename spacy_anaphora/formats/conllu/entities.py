@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from ...records import Document, Group, Mention
 from ..errors import FormatError, quote
 from ..mentions import Span, collect_entities, extent, indices, overlap, tree_head
+from ..nodes import Nodes
 from ..ud_columns import is_number
-from .nodes import Nodes
 
 DEFAULT_FIELDS = "eid-etype-head-other"
 ID_FIELDS = ("eid", "GRP")

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from ...records import Document, Mention
 from ..brackets import Bracket, bracket_cells, escape, fresh_names
 from ..mentions import Span, indices, tree_head
+from ..nodes import Nodes
 from ..pruning import drop_crossing, map_mentions
 from ..ud_blocks import sentences_of
 from .entities import DEFAULT_FIELDS, ID_FIELDS, LABEL_FIELDS, read_minimum
-from .nodes import Nodes
 
 
 class Marker:

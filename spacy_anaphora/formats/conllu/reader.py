@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ...records import Document, EmptyNode, MultiwordToken, Sentence
+from ...records import Document, MultiwordToken, Sentence
 from ..errors import FormatError, quote
+from ..nodes import add_empty_node
 from ..ud_blocks import Block, apply_comments, comment_value, read_blocks
 from ..ud_columns import add_word, read_space, resolve_heads, split_cells, split_misc
 from .entities import EntityParser
@@ -43,9 +44,7 @@ def _read_sentence(document: Document, block: Block, entities: EntityParser) -> 
             tokens.append((token, taken, line))
         elif (empty := _EMPTY_NODE.fullmatch(cells[0])) and int(empty[1]) == expected - 1:
             misc, taken = split_misc(cells[9])
-            last = document.empty_nodes[-1].place if document.empty_nodes else (-1, 0)
-            place = (len(words), last[1] + 1 if last[0] == len(words) else 0)
-            document.empty_nodes.append(EmptyNode(place, (*cells[:9], misc)))
+            add_empty_node(document, (*cells[:9], misc))
             entities.add(node, line, taken)
         else:
             cause = f"the ID is {quote(cells[0])} where {expected} should come"

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ...records import Document, Sentence
+from ...records import Document, EmptyNode, Sentence
+from ..nodes import Nodes
 from ..ud_blocks import one_line, sentences_of, set_speaker, write_comments
 from ..ud_columns import join_cells, join_misc, space_items, word_cells
 from .marks import Marker
-from .nodes import Nodes
 
 _BRIDGE = re.compile(r"(?:^|(?<=\|))Bridge=([^|]*)")
 _LINK = re.compile(r"([^,<]+)<([^,:]+)")
@@ -43,7 +43,7 @@ class _Rows:
 
     def of(self, sentence: Sentence) -> Iterator[list[str]]:
         document, first = self._document, sentence.start
-        yield from self._empty_nodes(first, opening=True)
+        yield from map(self._empty_cells, self._nodes.opening(first))
         token_end = 0
         for index in range(first, sentence.end):
             if token := self._tokens.get(index):
@@ -56,14 +56,11 @@ class _Rows:
                 items = items + space_items(document.words[index].space)
             cells = word_cells(document, index, sentence, 1, items)
             yield [*cells[:9], self._rename_bridges(cells[9])]
-            yield from self._empty_nodes(index + 1, opening=False)
+            yield from map(self._empty_cells, self._nodes.following(index))
 
-    def _empty_nodes(self, position: int, *, opening: bool) -> Iterator[list[str]]:
-        """Between two sentences, the nodes numbered 0.N open the second."""
-        for node in self._nodes.empty_at(position):
-            if node.columns[0].startswith("0.") == opening:
-                items = self._marks.get(self._nodes.of_empty(node.place), [])
-                yield [*node.columns[:9], self._rename_bridges(join_misc(node.columns[9], items))]
+    def _empty_cells(self, node: EmptyNode) -> list[str]:
+        items = self._marks.get(self._nodes.of_empty(node.place), [])
+        return [*node.columns[:9], self._rename_bridges(join_misc(node.columns[9], items))]
 
     def _rename_bridges(self, misc: str) -> str:
         """Bridge is passed through as text, but it names entities, whose ids may have changed."""

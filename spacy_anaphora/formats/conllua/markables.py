@@ -3,18 +3,30 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...records import Document, Group, Mention, NonReferring, Word
 from ..errors import FormatError, quote, warn
 from ..mentions import Span, collect_entities, extent, overlap, tree_head
+from ..nodes import Nodes
 from ..ud_columns import is_number
 
 PSEUDO = "-Pseudo"
 # ElementOf names an entity, not a mention, so this marks an anaphor that is not its first.
 ANAPHOR = "SplitAnaphor"
+# Ends the header of a document whose closing brackets name their markables, as in "m1)".
+NAMED_CLOSINGS = "(named-closings)"
 
-_BRACKET = re.compile(r"\)|\(([^()]*)")
+_BRACKET = re.compile(r"\(([^()]*)|([^()]*)\)")
+
+
+class Row(NamedTuple):
+    """The IDENTITY and NOM_SEM cells of a word or a zero."""
+
+    line: int
+    identity: str
+    semantics: str
 
 
 @dataclass(slots=True)
@@ -24,18 +36,19 @@ class _Markable:
     pieces: list[Span] = field(default_factory=list)
 
 
-def annotate(document: Document, cells: Sequence[str], semantics: Iterable[str]) -> None:
-    """Fill the document from each word's IDENTITY cell, and the NOM_SEM cells."""
-    labels = read_labels(semantics)
+def annotate(document: Document, rows: Sequence[Row]) -> bool:
+    """Fill in the document's annotation, and say whether its closing brackets are named."""
+    labels, nodes = read_labels(row.semantics for row in rows), Nodes(document)
     referring, anaphors, links = [], {}, []
-    for markable in _markables(document, cells):
+    markables, has_names = _markables(document.path, rows)
+    for markable in markables:
         values = markable.values
         entity = values["EntityID"]
         # Left among the attributes, so that it is written back on the same mention.
         groups = values.get("ElementOf", "")
         is_anaphor = values.pop(ANAPHOR, "")
         kind = values.pop("SemType", "") if entity.endswith(PSEUDO) else None
-        mention = _mention(document, markable, labels.get(values.get("MarkableID", ""), ""))
+        mention = _mention(document, nodes, markable, labels.get(values.get("MarkableID", ""), ""))
         if kind is not None:
             document.non_referring.append(NonReferring(mention, unquote(kind) or "unknown"))
         else:
@@ -46,6 +59,7 @@ def annotate(document: Document, cells: Sequence[str], semantics: Iterable[str])
     document.entities = collect_entities(referring)
     document.non_referring.sort(key=lambda item: item.mention)
     _add_groups(document, links, anaphors)
+    return has_names
 
 
 def read_labels(cells: Iterable[str]) -> dict[str, str]:
@@ -53,7 +67,7 @@ def read_labels(cells: Iterable[str]) -> dict[str, str]:
     return {
         values["MarkableID"]: unquote(values.get("Entity_Type", ""))
         for cell in cells
-        for values in map(_values, filter(None, _BRACKET.findall(cell)))
+        for values in (_values(opening) for opening, _ in _BRACKET.findall(cell))
         if "MarkableID" in values
     }
 
@@ -70,21 +84,27 @@ def _values(text: str) -> dict[str, str]:
     return {key: value for key, _, value in (item.partition("=") for item in text.split("|"))}
 
 
-def _markables(document: Document, cells: Sequence[str]) -> Iterable[_Markable]:
-    path = document.path
+def _markables(path: str, rows: Sequence[Row]) -> tuple[Iterable[_Markable], bool]:
     markables: dict[str | int, _Markable] = {}
     stack: list[tuple[_Markable, int]] = []
-    for index, cell in enumerate(cells):
+    has_names = False
+    for index, (line, cell, _) in enumerate(rows):
         if cell == "_":
             continue
-        line = document.words[index].line
         if _BRACKET.sub("", cell):
             raise FormatError(path, line, f"IDENTITY is {quote(cell)}, not a series of brackets")
         for bracket in _BRACKET.finditer(cell):
             if bracket[1] is None:
-                if not stack:
-                    raise FormatError(path, line, "a bracket closes a markable that is not open")
-                markable, start = stack.pop()
+                has_names |= bool(bracket[2])
+                candidates = (
+                    place
+                    for place in reversed(range(len(stack)))
+                    if bracket[2] in ("", stack[place][0].values.get("MarkableID"))
+                )
+                if (place := next(candidates, None)) is None:
+                    cause = f"{quote(bracket[0])} closes a markable that is not open"
+                    raise FormatError(path, line, cause)
+                markable, start = stack.pop(place)
                 markable.pieces.append((start, index + 1))
                 continue
             values = _values(bracket[1])
@@ -101,15 +121,16 @@ def _markables(document: Document, cells: Sequence[str]) -> Iterable[_Markable]:
     if stack:
         markable, start = stack[0]
         cause = f"the bracket of entity {markable.values['EntityID']} is never closed"
-        raise FormatError(path, document.words[start].line, cause)
-    return markables.values()
+        raise FormatError(path, rows[start].line, cause)
+    return markables.values(), has_names
 
 
-def _mention(document: Document, markable: _Markable, label: str) -> Mention:
+def _mention(document: Document, nodes: Nodes, markable: _Markable, label: str) -> Mention:
     values, pieces = markable.values, sorted(markable.pieces)
     if overlap(pieces):
         cause = f"two overlapping markables have the id {values['MarkableID']}"
         raise FormatError(document.path, markable.line, cause)
+    pieces, zeros = nodes.to_words(pieces)
     minimum = None
     ends = values.get("Min", "").split(",")
     if len(ends) <= 2 and all(map(is_number, ends)):
@@ -118,7 +139,7 @@ def _mention(document: Document, markable: _Markable, label: str) -> Mention:
             minimum = (first - 1, last)
             del values["Min"]
     head = implied_head(document.words, pieces, minimum)
-    return Mention(*extent(pieces), head, label, minimum, attributes=tuple(values.items()))
+    return Mention(*extent(pieces), head, label, minimum, zeros, tuple(values.items()))
 
 
 def _add_groups(

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from ...records import Document, Mention
 from ..brackets import Bracket, bracket_cells, entity_ids, escape, fresh_names
+from ..mentions import Span
+from ..nodes import Nodes
 from .markables import ANAPHOR, PSEUDO, implied_head
 
 # A mention with the values of its bracket.
@@ -36,27 +38,40 @@ def markables(document: Document, losses: Counter[str]) -> list[Markable]:
     return found
 
 
-def identity_cells(found: list[Markable]) -> dict[int, str]:
-    return _cells([(m, {**{k: v[k] for k in _ORDER if k in v}, **v}) for m, v in found])
+def identity_cells(found: list[Markable], nodes: Nodes, *, named: bool) -> dict[int, str]:
+    ordered = [(m, {**{k: v[k] for k in _ORDER if k in v}, **v}) for m, v in found]
+    return _cells(ordered, nodes, named)
 
 
-def label_cells(found: list[Markable]) -> dict[int, str]:
-    return _cells(
-        [
-            (mention, {"MarkableID": v["MarkableID"], "Entity_Type": escape(mention.label, "=")})
-            for mention, v in found
-            if mention.label
-        ]
-    )
+def label_cells(found: list[Markable], nodes: Nodes, *, named: bool) -> dict[int, str]:
+    labelled = [
+        (mention, {"MarkableID": v["MarkableID"], "Entity_Type": escape(mention.label, "=")})
+        for mention, v in found
+        if mention.label
+    ]
+    return _cells(labelled, nodes, named)
 
 
-def _cells(found: list[Markable]) -> dict[int, str]:
-    cells = bracket_cells(
-        Bracket(start, end, "(" + "|".join(f"{k}={v}" for k, v in values.items()), ")")
+def _cells(found: list[Markable], nodes: Nodes, named: bool) -> dict[int, str]:
+    brackets = (
+        Bracket(
+            start,
+            end,
+            "(" + "|".join(f"{k}={v}" for k, v in values.items()),
+            f"{values['MarkableID']})" if named else ")",
+        )
         for mention, values in found
-        for start, end in mention.pieces
+        for start, end in _pieces(mention, nodes)
     )
-    return {row: "".join(cell) for row, cell in cells.items()}
+    # The Universal Anaphora scorer finds closing brackets only at the start of a cell.
+    return {row: "".join(cell) for row, cell in bracket_cells(brackets, closing_first=True).items()}
+
+
+def _pieces(mention: Mention, nodes: Nodes) -> list[Span]:
+    """A bracket on a zero must close there."""
+    if mention.start < mention.end:
+        return nodes.pieces(mention)
+    return [(node, node + 1) for node in map(nodes.of_empty, mention.empty_nodes)]
 
 
 def _attributes(document: Document, mention: Mention) -> dict[str, str]:

@@ -1,10 +1,18 @@
-"""CorefUD counts in nodes, which are words and empty nodes together; records count in words."""
+"""Files count in nodes, which are words and empty nodes together; records count in words."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ...records import Document, EmptyNode, Mention
-from ..mentions import Span, indices
+from ..records import Document, EmptyNode, Mention
+from .mentions import Span, indices
+
+
+def add_empty_node(document: Document, columns: tuple[str, ...]) -> None:
+    """Put it after the words and empty nodes that the document has so far."""
+    position = len(document.words)
+    last = document.empty_nodes[-1].place if document.empty_nodes else (-1, 0)
+    rank = last[1] + 1 if last[0] == position else 0
+    document.empty_nodes.append(EmptyNode((position, rank), columns))
 
 
 class Nodes:
@@ -20,9 +28,13 @@ class Nodes:
         for node in document.empty_nodes:
             self._empty.setdefault(node.place[0], []).append(node)
 
-    def empty_at(self, position: int) -> list[EmptyNode]:
-        """The empty nodes that have this many words before them."""
-        return self._empty.get(position, [])
+    def opening(self, position: int) -> list[EmptyNode]:
+        """Between two sentences, the nodes numbered 0.N open the second."""
+        return [n for n in self._empty.get(position, ()) if n.columns[0].startswith("0.")]
+
+    def following(self, word: int) -> list[EmptyNode]:
+        """The empty nodes after a word, in its sentence."""
+        return [n for n in self._empty.get(word + 1, ()) if not n.columns[0].startswith("0.")]
 
     def of_word(self, index: int) -> int:
         return self._numbers[index, self._word_rank]
