@@ -9,6 +9,7 @@ from ..formats import FormatError
 from ..formats.decoding import Line
 from ..formats.errors import quote
 from ..formats.json_values import json_values
+from ..formats.jsonlines import CLUSTER_FIELDS
 from .item import Turns
 
 _DEFAULT_FIELDS = ("text", "turns")
@@ -66,7 +67,10 @@ def is_annotated(value: Any) -> bool:
     """Whether this is a corpus document, and not a record that merely has such field names."""
     if not isinstance(value, dict):
         return False
-    if value.keys() & {"sentences", "tokens"} and value.keys() & {"doc_key", "clusters"}:
+    has_words = value.keys() & {"sentences", "tokens"} or (
+        "clusters_strings" in value and isinstance(value.get("text"), list)
+    )
+    if has_words and value.keys() & {"doc_key", *CLUSTER_FIELDS}:
         return True
     entities = value.get("entities")
     if "text" not in value or not isinstance(entities, dict):

@@ -7,6 +7,7 @@ from pathlib import Path
 from .conll2012.reader import BEGIN
 from .errors import FormatError
 from .json_values import json_values
+from .jsonlines import CLUSTER_FIELDS
 from .ud_blocks import parse_comment
 from .ud_columns import split_cells
 
@@ -66,7 +67,7 @@ def _json_format(text: str) -> str | None:
         return "jsonl"
     if "text" in data and ("entities" in data or "version" in data):
         return "jsonl"
-    if data.keys() & {"clusters", "predicted_clusters", "doc_key"}:
+    if data.keys() & {*CLUSTER_FIELDS, "doc_key"}:
         return "jsonlines"
     if "text" in data or "entities" in data:
         return "jsonl"

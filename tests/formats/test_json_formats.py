@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_anaphora.formats import FormatError, read_corpus
+from spacy_anaphora.formats import FormatError, format_documents, read_corpus
 from spacy_anaphora.formats.jsonl import to_json
 from spacy_anaphora.records import Group, Mention, NonReferring, Sentence
 
@@ -123,6 +123,21 @@ def test_e2e_coref(data):
     [
         {"tokens": ["The", "cat", "ate", "it"], "clusters": [[[0, 1], [3, 3]]]},
         {"text": "The cat ate it", "clusters": [[[0, 7], [12, 14]]]},
+        {"text": "The cat ate it", "clusters": [[[0, 7], None, [12, 14]], [None]]},
+        {"text": ["The", "cat", "ate", "it"], "clusters": [[[0, 2], [3, 4]]]},
+        {"tokens": ["The", "cat", "\n", "ate", " ", "it"], "clusters": [[[0, 2], [5, 5], [4, 4]]]},
+        {
+            "tokens": ["The", "cat", "ate", "it"],
+            "clusters_token_offsets": [[[0, 1], [3, 3]]],
+            "clusters_char_offsets": None,
+            "clusters_token_text": [["The cat", "it"]],
+        },
+        {
+            "text": "The cat ate it",
+            "sentences": [["The", "cat", "ate", "it"]],
+            "clusters": [[[2, 2]]],
+            "clusters_token_offsets": [[[0, 1], [3, 3]]],
+        },
         {
             "sentences": [["The", "cat", "ate", "it"]],
             "clusters": [[[2, 2]]],
@@ -134,6 +149,25 @@ def test_other_shapes_of_jsonlines(read, line):
     (document,) = read(json.dumps(line))
     assert forms(document) == "The cat ate it"
     assert [entity.mentions for entity in document.entities] == [[Mention(0, 2), Mention(3, 4)]]
+
+
+def test_a_null_mention_is_counted(read, caplog):
+    read(json.dumps({"text": "It", "clusters": [[[0, 2], None]]}))
+    assert "line 1: mentions that are null or hold no word: 1" in caplog.text
+
+
+def test_written_jsonlines_always_have_sentences_and_speakers(read):
+    (line,) = format_documents(read(json.dumps({"text": "It sat"})), "jsonlines")
+    assert json.loads(line)["sentences"] == [["It", "sat"]]
+    assert json.loads(line)["speakers"] == [["-", "-"]]
+
+
+@pytest.mark.parametrize("part", [0, 2])
+def test_a_conll_document_has_e2e_corefs_name_and_gets_its_header_back(read, part):
+    header = f"#begin document (tale); part {part:03d}\n"
+    (line,) = format_documents(read(header + "tale 0 0 It (1)\n#end document"), "jsonlines")
+    assert json.loads(line)["doc_key"] == f"tale_{part}"
+    assert next(format_documents(read(line), "conll2012")).startswith(header)
 
 
 def test_the_example_in_the_manual(read, caplog):

@@ -9,7 +9,7 @@ from ..brackets import Bracket, bracket_cells, entity_ids
 from ..pruning import drop_crossing, surface_mentions
 from ..ud_blocks import one_line, sentences_of
 from ..ud_columns import join_cells
-from .names import parse_header, split_name
+from .names import parse_header, split_doc_key, split_name
 from .reader import BLANK, FORM, LEMMA, PARSE, SPEAKER, XPOS
 
 
@@ -24,7 +24,8 @@ def write(documents: Iterable[Document], losses: Counter[str]) -> Iterator[str]:
 
 def _lines(document: Document, losses: Counter[str]) -> Iterator[str]:
     native = document.format == "conll2012"
-    name, part = split_name(one_line(document.name))
+    split = split_doc_key if document.format == "jsonlines" else split_name
+    name, part = split(one_line(document.name))
     # The reference scorer pairs documents by the exact header, so a corpus keeps its own.
     keep = native and parse_header(document.header) == document.name
     yield "#begin document " + (document.header if keep else f"({name}); part {part:03d}")

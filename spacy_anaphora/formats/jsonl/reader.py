@@ -65,6 +65,7 @@ def _read_header(document: Document, data: dict[str, Any]) -> str:
         raise FieldError('the document has no "text"')
     if data.get("id") not in (None, ""):
         document.name = identifier(data["id"], '"id"')
+    document.header = "entities" if data.get("entities") is not None else ""
     document.genre = optional(data, "genre", str)
     document.partial = optional(data, "partial", bool)
     document.extra = {key: value for key, value in data.items() if key not in FIELDS}
