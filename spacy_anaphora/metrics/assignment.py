@@ -1,7 +1,8 @@
 """The best one-to-one alignment in a sparse table of weights.
 
 A dense solver needs a cell for every pair of entities, which is gigabytes for a novel, and it
-also pairs entities that have nothing in common. Importing SciPy's takes longer than scoring.
+also pairs entities that have nothing in common. Importing SciPy's sparse one doubles the time that
+a small corpus takes to score.
 """
 
 from collections import defaultdict

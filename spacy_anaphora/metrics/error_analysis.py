@@ -36,7 +36,8 @@ def find_mistakes(key: Document, response: Document, *, singletons: bool) -> lis
 
     found: list[tuple[str, Mention, Mention | None]] = []
     found += [("missed_mention", m, None) for m in _without(keys, to_response).values()]
-    found += [("extra_mention", m, None) for m in _without(responses, to_key).values()]
+    if not key.partial:
+        found += [("extra_mention", m, None) for m in _without(responses, to_key).values()]
     found += [("wrong_boundary", keys[k], responses[r]) for r, k in near.items()]
     found += [
         ("divided_entity", *x) for x in _breaks(comparison.key, comparison.response, to_response)

@@ -1,10 +1,12 @@
 """Find each key document's response, and refuse corpora that differ."""
 
 import logging
+import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..escaping import one_line
 from ..records import Document
 from .locations import first_difference, locate
 from .projection import project_response
@@ -15,10 +17,12 @@ _logger = logging.getLogger(__name__)
 def pair_responses(
     keys: Sequence[Document], responses: Sequence[Document], words: str = "same"
 ) -> list[Document]:
-    """The responses in the keys' order, found by name.
+    """The responses in the keys' order, found by name, or by position where there are no names.
 
     `words` is "same", "count" to compare only how many there are, or "project".
     """
+    _require_clusters(keys, "key")
+    _require_clusters(responses, "response")
     paired = []
     for key, response in zip(keys, _by_name(keys, responses), strict=True):
         if words == "project":
@@ -29,14 +33,29 @@ def pair_responses(
     return paired
 
 
+def _require_clusters(documents: Sequence[Document], side: str) -> None:
+    """A header is where a file declares its clusters, so with one, having none is an answer."""
+    if documents and not any(d.entities or d.non_referring or d.header for d in documents):
+        raise ValueError(
+            f"{documents[0].path}: the {side} has no clusters that can be recognised. JSON holds "
+            'them in "entities", "clusters", "predicted_clusters" or "clusters_token_offsets", '
+            "CoNLL-U in Entity=, and a DocBin in the span groups coref_clusters_N"
+        )
+
+
+def _is_unnamed(document: Document) -> bool:
+    """A document without a name of its own is named after its file, and numbered."""
+    stem = re.escape(Path(document.path).stem)
+    return bool(stem and re.fullmatch(rf"{stem}(?:[-_][0-9]+)?", document.name))
+
+
 def _by_name(keys: Sequence[Document], responses: Sequence[Document]) -> list[Document]:
-    # A document without a name of its own is named after its file, and two files must differ.
-    named_by_file = any(d.name == Path(d.path).stem for d in (*keys, *responses))
-    if len(keys) == len(responses) == 1 and named_by_file:
-        return list(responses)
+    names = {key.name for key in keys}
     waiting: dict[str, deque[Document]] = defaultdict(deque)
     for response in responses:
-        waiting[response.name].append(response)
+        # e2e-coref adds the part's number to every name.
+        spellings = (response.name, response.name.removesuffix("_0"), response.name + "_0")
+        waiting[next((n for n in spellings if n in names), response.name)].append(response)
     found = [waiting[key.name].popleft() if waiting[key.name] else None for key in keys]
     missing = [key for key, response in zip(keys, found, strict=True) if response is None]
     extra = [response for queue in waiting.values() for response in queue]
@@ -47,6 +66,9 @@ def _by_name(keys: Sequence[Document], responses: Sequence[Document]) -> list[Do
         if documents
     ]
     if problems:
+        is_unnamed = all(map(_is_unnamed, keys)) or all(map(_is_unnamed, responses))
+        if is_unnamed and len(keys) == len(responses):
+            return list(responses)
         raise ValueError("; ".join(problems))
     return [response for response in found if response is not None]
 
@@ -69,7 +91,7 @@ def _check_words(key: Document, response: Document, *, spelling: bool) -> None:
         _logger.warning(
             "warning: %s: the response has %r where the key has %r; as no such word is in a key "
             "mention, words are paired by position",
-            *(locate(response, at), given[at][:40], wanted[at][:40]),
+            *(one_line(locate(response, at)), given[at][:40], wanted[at][:40]),
         )
         return
     at = first_difference(wanted, given)

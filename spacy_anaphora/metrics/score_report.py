@@ -33,10 +33,10 @@ def score_report(
             'with the relation expl, and any "it" that is no mention.'
         )
     if any(key.partial for key in keys):
-        notes.append(
-            "The key is only partly annotated: precision counts unmarked mentions as wrong."
-        )
-    if options["singletons"] and _has_singletons(keys) != _has_singletons(responses):
+        notes.append("The key is partly annotated, so only the spans that it marks are scored.")
+    if not any(response.entities for response in responses):
+        notes.append("The response has no entity.")
+    elif options["singletons"] and _has_singletons(keys) != _has_singletons(responses):
         side = "key" if _has_singletons(keys) else "response"
         notes.append(f"Only the {side} has singletons. --no-singletons leaves them out.")
     fewest = min(Counter(map(genre_of, keys)).values(), default=0) if by_genre else len(keys)

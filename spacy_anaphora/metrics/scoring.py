@@ -10,6 +10,7 @@ from .counts import Counts, Name, as_array, figures, names_in, nest
 from .extended_lea import extended_lea
 from .locations import locate
 from .non_referring import count_non_referring
+from .partial import within_key
 from .plural_sets import count_coreference
 from .split import count_split
 
@@ -55,7 +56,10 @@ def count_documents(
         raise ValueError(f"the split importance must be above 0 and finite, not {split_importance}")
     documents = []
     for key, response in zip(keys, responses, strict=True):
-        comparison = Comparison(key, response, match)
+        whole = comparison = Comparison(key, response, match)
+        if key.partial:
+            response = within_key(key, response, match)
+            comparison = Comparison(key, response, match)
         clusters = comparison.clusters(singletons=singletons, plurals=split_antecedents)
         counts = count_coreference(*clusters, comparison.entity_overlap)
         counts["extended_lea",] = extended_lea(
@@ -64,7 +68,7 @@ def count_documents(
         counts |= count_non_referring(
             key.non_referring, response.non_referring, match, comparison.words
         )
-        documents.append(counts | count_split(comparison))
+        documents.append(counts | count_split(whole))
     return documents
 
 

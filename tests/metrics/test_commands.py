@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -131,3 +132,53 @@ def test_scoring_imports_no_heavy_library(corpus):
         "assert not {'torch', 'spacy', 'scipy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", program, key, key], check=True, capture_output=True)
+
+
+@pytest.fixture
+def lines(tmp_path):
+    """Write a JSON line for each text, with the same other fields."""
+
+    def write(name, *texts, **fields):
+        rows = [json.dumps({"tokens": text.split(), **fields}) for text in texts]
+        (tmp_path / name).write_text("\n".join(rows))
+        return str(tmp_path / name)
+
+    return write
+
+
+WORDS = "Ann met Tom and she said it rained"
+CLUSTERS = [[[0, 0], [4, 4]], [[2, 2]]]
+
+
+def test_mavericks_predictions_pair_by_position(corpus, lines, report, capsys):
+    key, other = corpus("key", a=KEY, b=KEY.replace("Tom", "Bo")), WORDS.replace("Tom", "Bo")
+    response = lines("out.jsonlines", WORDS, other, clusters_token_offsets=CLUSTERS)
+    assert report("score", key, response)["conll"]["f1"] == 1
+    assert main(["score", key, lines("out.jsonlines", other, WORDS, clusters=CLUSTERS)]) == 1
+    assert "line 1: document 'out-1': the response has 'Bo'" in capsys.readouterr().err
+
+
+def test_e2e_corefs_names_pair_with_the_keys(corpus, lines, report):
+    response = lines("out.jsonlines", WORDS, doc_key="a_0", predicted_clusters=CLUSTERS)
+    assert report("score", corpus("key", a=KEY), response)["conll"]["f1"] == 1
+
+
+@pytest.mark.parametrize("command", ["score", "errors"])
+def test_a_response_without_recognisable_clusters_is_refused(corpus, lines, capsys, command):
+    assert main([command, corpus("key", a=KEY), lines("out", WORDS, chains=CLUSTERS)]) == 1
+    assert "out: the response has no clusters that can be recognised" in capsys.readouterr().err
+
+
+def test_a_response_that_says_it_found_nothing_scores_nothing(corpus, lines, report):
+    scores = report("score", corpus("key", a=KEY), lines("out", WORDS, clusters=[]))
+    assert (scores["conll"]["f1"], scores["notes"][0]) == (0, "The response has no entity.")
+
+
+@pytest.mark.parametrize(("tom", "precision"), [("2", 1), ("1", 0.5)])
+def test_a_partial_key_judges_only_what_it_marks(corpus, report, tom, precision):
+    key = Path(corpus("key", a=KEY))
+    key.write_text(key.read_text().replace("# global", "# annotation = partial\n# global"))
+    response = corpus("out", a=f"Ann/1 met/4 Tom/{tom} and she/1 said it/4 rained/1")
+    scores = report("score", str(key), response)
+    assert (scores["mention"]["f1"], scores["muc"]["p"]) == (1, precision)
+    assert report("errors", str(key), response)["errors"]["extra_mention"]["count"] == 0

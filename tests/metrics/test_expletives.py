@@ -25,3 +25,9 @@ def test_no_tree_or_own_marks_change_nothing():
     marked = document({}, text="It rains cats", non_referring={2: "idiom"})
     marked.words[0].deprel = "expl"
     assert with_expletives(marked) == marked
+
+
+def test_an_unmarked_it_in_a_partial_key_may_refer():
+    key = document({}, text="It seems she liked it")
+    key.words[0].deprel, key.words[4].deprel, key.partial = "expl", "obj", True
+    assert [item.mention.start for item in with_expletives(key).non_referring] == [0]
