@@ -12,7 +12,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..escaping import one_line, visible
-from .marks import Listed, Mark, Node, Piece, Speaker, list_entities, mark_up
+from .marks import End, Listed, Mark, Node, Piece, Speaker, list_entities, mark_up
 
 __all__ = ["render"]
 
@@ -94,12 +94,13 @@ def _assets() -> str:
 def _blocks(nodes: list[Node]) -> Iterator[str]:
     """Runs of whole lines, of about `_BLOCK_LENGTH` characters of markup."""
     parts: list[str] = []
-    length = 0
+    length = depth = 0
     for node in nodes:
         markup = _markup(node)
+        depth += isinstance(node, Piece) - isinstance(node, End)
         # A block ends a line, so a line is cut only if it goes on for pages.
         end = "\n" if length < 10 * _BLOCK_LENGTH else " "
-        if length > _BLOCK_LENGTH and isinstance(node, str) and end in markup:
+        if length > _BLOCK_LENGTH and not depth and isinstance(node, str) and end in markup:
             before, _, markup = markup.rpartition(end)
             yield "".join(parts) + before + end
             parts, length = [], 0
@@ -112,7 +113,9 @@ def _markup(node: Node) -> str:
     if isinstance(node, Speaker):
         return f'<b class="sa-speaker">{escape(node.name)}</b>'
     if isinstance(node, Piece):
-        return f"<span {_attributes(node)}>{''.join(map(_markup, node.content))}</span>"
+        return f"<span {_attributes(node)}>"
+    if isinstance(node, End):
+        return "</span>"
     return escape(visible(node), quote=False)
 
 

@@ -1,6 +1,6 @@
 """What the HTML and terminal views both show: a Doc's text, cut at the edges of its marks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +8,9 @@ from spacy.tokens import Doc
 
 from .. import annotation  # noqa: F401  (registers the extensions)
 from ..escaping import one_line
+
+# Mentions that all cross one another need a number of cuts that is the square of theirs.
+MAX_CUTS = 500_000
 
 _NAME_LENGTH = 60
 
@@ -48,14 +51,20 @@ class Mark:
         return str(self.entity.id)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Piece:
-    """A mark around its content. A mark that crosses an earlier one is cut into several."""
+    """The start of a mark. A mark that crosses an earlier one is cut into several pieces."""
 
     mark: Mark
     first: bool
-    last: bool
-    content: "list[Node]"
+    last: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """The end of the innermost open piece."""
+
+    piece: Piece
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +74,7 @@ class Speaker:
     name: str
 
 
-Node = str | Piece | Speaker
+Node = str | Piece | End | Speaker
 
 
 def list_entities(doc: Doc) -> list[Listed]:
@@ -90,34 +99,40 @@ def list_entities(doc: Doc) -> list[Listed]:
 
 
 def mark_up(doc: Doc, listed: list[Listed]) -> list[Node]:
-    """The whole text as a tree, whose strings join to `doc.text`."""
+    """The whole text in order, with properly nested pieces. Its strings join to `doc.text`."""
     text = doc.text
     speakers = _speakers(doc, text)
     starting: defaultdict[int, list[Mark]] = defaultdict(list)
+    ending: Counter[int] = Counter()
     edges = {0, len(text), *speakers}
     for mark in sorted(_marks(doc, listed), key=lambda mark: -mark.end):
         starting[mark.start].append(mark)
+        ending[mark.end] += 1
         edges.update((mark.start, mark.end))
 
-    root = Piece(Mark(0, len(text) + 1), True, True, [])
-    stack = [root]
-    previous = 0
+    nodes: list[Node] = []
+    stack: list[Piece] = []
+    previous = cuts = 0
     for edge in sorted(edges):
         if edge > previous:
-            stack[-1].content.append(text[previous:edge])
+            nodes.append(text[previous:edge])
         previous = edge
         cut = []
-        while any(piece.mark.end == edge for piece in stack):
+        while ending[edge]:
             piece = stack.pop()
-            last = piece.mark.end == edge
-            stack[-1].content.append(Piece(piece.mark, piece.first, last, piece.content))
-            if not last:
-                cut.append(Piece(piece.mark, False, False, []))
-        stack.extend(reversed(cut))
-        if edge in speakers:
-            stack[-1].content.append(Speaker(speakers[edge]))
-        stack.extend(Piece(mark, True, False, []) for mark in starting.get(edge, ()))
-    return root.content
+            piece.last = piece.mark.end == edge
+            nodes.append(End(piece))
+            if piece.last:
+                ending[edge] -= 1
+            else:
+                cut.append(Piece(piece.mark, first=False))
+        if (cuts := cuts + len(cut)) > MAX_CUTS:
+            raise ValueError(f"a view can show {MAX_CUTS:,} crossings of mentions at most")
+        opened = [Piece(mark, first=True) for mark in starting.get(edge, ())]
+        speaker = [Speaker(speakers[edge])] if edge in speakers else []
+        nodes += [*reversed(cut), *speaker, *opened]
+        stack += [*reversed(cut), *opened]
+    return nodes
 
 
 def brackets(piece: Piece) -> tuple[str, str]:

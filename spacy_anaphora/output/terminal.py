@@ -3,7 +3,7 @@
 from spacy.tokens import Doc
 
 from ..escaping import one_line, visible
-from .marks import Listed, Node, Piece, Speaker, brackets, list_entities, mark_up
+from .marks import End, Listed, Node, Piece, Speaker, brackets, list_entities, mark_up
 
 _COLOURS = ("36", "33", "32", "35", "34", "31")
 _BOLD, _DIM = "1", "2"
@@ -13,26 +13,30 @@ def format_pretty(doc: Doc, *, title: str = "", colour: bool = False) -> str:
     """The view of one Doc. Colour only repeats what the brackets and numbers say."""
     listed = list_entities(doc)
     lines = [_paint(f"== {one_line(title)} ==", _BOLD if colour else "")] if title else []
-    lines.append(_text(mark_up(doc, listed), colour, "").rstrip())
+    lines.append(_text(mark_up(doc, listed), colour).rstrip())
     if listed:
         lines += ["", *_table(listed, colour)]
     return "\n".join(lines) + "\n"
 
 
-def _text(nodes: list[Node], colour: bool, style: str) -> str:
-    parts = []
+def _text(nodes: list[Node], colour: bool) -> str:
+    parts, styles = [], [""]
     for node in nodes:
         if isinstance(node, Speaker):
             parts.append(_paint(f"<{node.name}> ", _BOLD if colour else ""))
         elif isinstance(node, Piece):
             own = _style(node.mark.entity) if colour else ""
-            opening, closing = brackets(node)
-            if node.last and node.mark.label:
-                closing += f"#{node.mark.label}"
-            content = _text(node.content, colour, own if node.mark.entity else style)
-            parts += [_paint(opening, own), content, _paint(closing, own)]
+            parts.append(_paint(brackets(node)[0], own))
+            styles.append(own if node.mark.entity else styles[-1])
+        elif isinstance(node, End):
+            mark = node.piece.mark
+            label = f"#{mark.label}" if node.piece.last and mark.label else ""
+            parts.append(
+                _paint(brackets(node.piece)[1] + label, _style(mark.entity) if colour else "")
+            )
+            styles.pop()
         else:
-            parts.append(_paint(visible(node), style))
+            parts.append(_paint(visible(node), styles[-1]))
     return "".join(parts)
 
 

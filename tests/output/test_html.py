@@ -51,6 +51,17 @@ def test_any_overlap_keeps_the_text_and_every_mention(annotated, seed):
     }
 
 
+def test_mentions_nest_to_any_depth(annotated):
+    doc = annotated(" ".join(["a"] * 1500), [[(start, 1500) for start in range(1500)]])
+    assert f'">a{"</span>" * 1500}</div>' in render(doc)
+
+
+def test_too_many_crossings_are_refused(annotated):
+    doc = annotated(" ".join(["a"] * 2200), [[(start, start + 1100) for start in range(1100)]])
+    with pytest.raises(ValueError, match="500,000 crossings"):
+        render(doc)
+
+
 def test_users_markup_makes_no_elements(hostile):
     page = Page(render(hostile, title="</title><script>window.ran=1</script>"))
     tags = [tag for tag, _ in page.tags]

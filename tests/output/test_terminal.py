@@ -48,3 +48,8 @@ def test_speakers_are_named_once():
 
 def test_no_text(annotated):
     assert format_pretty(annotated("")) == "\n"
+
+
+def test_mentions_nest_to_any_depth(annotated):
+    doc = annotated(" ".join(["a"] * 1500), [[(start, 1500) for start in range(1500)]])
+    assert format_pretty(doc).startswith(" ".join(["[a"] * 1500) + "]#1" * 1500)
