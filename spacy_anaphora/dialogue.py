@@ -26,6 +26,20 @@ _LABEL = re.compile(
     """,
     re.VERBOSE,
 )
+# What minutes and interviews put before a colon, and no one is called.
+_HEADINGS = frozenset(
+    english.word_set(
+        """note notes nb ps date time duration location place venue title topic agenda summary
+        attendees participants present absent apologies source transcript disclaimer warning
+        update correction action actions decision decisions"""
+    )
+    | {"action item", "action items", "next steps", "editor's note", "key points"}
+)
+_NO_SPEAKER = (
+    "no speaker was found. A transcript's turns each start a line with a label such as "
+    '"Ann:", "Speaker 2:", "[00:12] Ann:", "Ann (laughing):" or "**Ann:**". '
+    "Give any other layout as (speaker, text) turns"
+)
 
 
 class _Turn(NamedTuple):
@@ -56,7 +70,8 @@ def doc_from_transcript(nlp: Language, text: str) -> Doc:
     """Tokenise a transcript whose turns each start a line with "Name:". The text is kept as it is.
 
     A turn runs from its label to the next label, and holds neither. Text before the first
-    label is in no turn. No pipe runs: call `nlp(doc)` next.
+    label is in no turn, and a text with no label raises ValueError. No pipe runs: call `nlp(doc)`
+    next.
     """
     if not isinstance(text, str):
         raise TypeError(
@@ -64,6 +79,8 @@ def doc_from_transcript(nlp: Language, text: str) -> Doc:
             "For (speaker, text) pairs, use doc_from_turns."
         )
     labels = list(_labels(text))
+    if text.strip() and not labels:
+        raise ValueError(_NO_SPEAKER)
     ends = [label.start for label in labels[1:]] + [len(text)]
     turns = [_Turn(label.speaker, label.end, end) for label, end in zip(labels, ends, strict=False)]
     return _with_speakers(make_doc(nlp, text), turns)
@@ -92,6 +109,7 @@ def _labels(text: str) -> Iterator[_Turn]:
         match
         for line in _LINE.finditer(text)
         if (match := _LABEL.match(text, line.start(), line.end()))
+        and english.fold(match["name"]) not in _HEADINGS
     ]
     # A wrapped line can start "was this: ...". Where most labels are capitalised, all must be.
     spaced = [match["name"] for match in matches if match["gap"] is not None]

@@ -29,7 +29,14 @@ def test_spans_hold_no_outer_whitespace_and_empty_turns_get_none(nlp):
 def test_nothing_gives_no_turns(nlp):
     assert turns_of(doc_from_turns(nlp, [])) == []
     assert turns_of(doc_from_transcript(nlp, "")) == []
-    assert turns_of(doc_from_transcript(nlp, "No one speaks here.")) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["No one speaks.", "1\n00:00:01,000 --> 00:00:03,000\nHi", "Note: a"]
+)
+def test_a_transcript_without_a_speaker_is_refused(nlp, text):
+    with pytest.raises(ValueError, match=r'no speaker was found.*"\[00:12\] Ann:"'):
+        doc_from_transcript(nlp, text)
 
 
 @pytest.mark.parametrize(
@@ -85,6 +92,8 @@ def test_transcripts(nlp, text, expected):
         "C:\\maps",
         "The plan is this: run",
         "namely: run",
+        "Note: it is late",
+        "ACTION ITEMS: none",
     ],
 )
 def test_other_colons_are_not_labels(nlp, line):

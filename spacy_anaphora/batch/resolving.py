@@ -36,9 +36,6 @@ def _resolve(
             return [pair for item in batch for pair in _resolve(nlp, [item], report, transcript)]
         report.error(batch[0].where, error)
         return []
-    for item, doc in zip(batch, docs, strict=True):
-        if transcript and isinstance(item.content, str) and not doc.spans.get("speakers"):
-            report.warn(item.where, 'no line starts with "Name:", so there are no speakers')
     return list(zip(batch, docs, strict=True))
 
 

@@ -143,7 +143,9 @@ def test_turns_reach_the_pipeline(resolve):
 def test_a_transcript(resolve):
     out = resolve("--transcript", stdin=b"Al: I came.\nBo: I saw.\nAl: I left.").out
     assert out.startswith("Al: [I]#1 came.\nBo: [I] saw.\nAl: [I]#1 left.\n")
-    assert "no speakers" in resolve("--transcript", "--text", "I came.").err
+    status, out, err = resolve("--transcript", "--text", "I came.")
+    assert (status, out) == (1, "")
+    assert err.startswith("error: --text: no speaker was found")
 
 
 def test_html_is_one_page(resolve):
