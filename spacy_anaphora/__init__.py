@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from .output.html import render
     from .output.rewrite import Edit, resolve_edits, resolve_text
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Edit",
     "Entity",

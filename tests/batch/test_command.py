@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from spacy_anaphora import __version__
 from spacy_anaphora.cli import main
 
 TEXT, REWRITTEN = "Ann came. She sat.\n", "Ann came. Ann sat.\n"
@@ -152,6 +153,12 @@ def test_bad_option_values(arguments, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["resolve", "in", *arguments])
     assert f"{arguments[0]}: {arguments[1]!r} is " in capsys.readouterr().err
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"spacy-anaphora {__version__}\n"
 
 
 @pytest.mark.parametrize("argument", ["--help", "gone.txt"])

@@ -193,7 +193,7 @@ def test_two_runs_cannot_share_a_folder(run):
 
 
 def test_a_worker_with_another_version_is_refused(run, monkeypatch):
-    monkeypatch.setattr(worker, "_own_version", lambda: "0.0.1")
+    monkeypatch.setattr(worker, "__version__", "0.0.1")
     with pytest.raises(ValueError, match=r"a worker has spacy_anaphora 0\.0\.1"):
         run()
 

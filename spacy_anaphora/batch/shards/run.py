@@ -9,12 +9,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ... import __version__
 from ..destination import Destination, names_file
 from ..options import Options
 from ..report import describe
 from ..run import warn_of_idle_options
 from ..sources import Source, find_sources
-from .fingerprint import model_digest, settings_digest, version_of, with_absolute_paths
+from .fingerprint import model_digest, settings_digest, with_absolute_paths
 from .job import Job, Outcome, Shard, failure
 from .ledger import Ledger, open_ledger
 from .tally import Summary, Tally
@@ -55,9 +56,9 @@ def run_shards(options: Options, workers: int | None, scheduler: "str | Client |
     if not sources:
         return Summary(0, tally.failures, 0, 0, None)
     options = replace(with_absolute_paths(options), inputs=(), format=destination.format)
-    version, model = version_of("spacy_anaphora"), model_digest(options)
-    with open_ledger(folder.absolute(), settings_digest(options, version, model)) as ledger:
-        job = Job(options, destination, version, model, ledger.scratch)
+    model = model_digest(options)
+    with open_ledger(folder.absolute(), settings_digest(options, __version__, model)) as ledger:
+        job = Job(options, destination, __version__, model, ledger.scratch)
         try:
             if shards := _unfinished(sources, job, ledger, tally):
                 with (

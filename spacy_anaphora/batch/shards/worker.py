@@ -8,10 +8,11 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
+from ... import __version__
 from ...files import PRIVATE
 from ..reading import Reader
 from ..report import Report, describe
-from .fingerprint import file_digest, version_of
+from .fingerprint import file_digest
 from .job import Job, OnProgress, Outcome, Shard, failure
 
 if TYPE_CHECKING:
@@ -56,13 +57,8 @@ def _check_worker(job: Job) -> None:
             f"a worker cannot see {job.scratch}; "
             "every machine must have the inputs and the output folder at the same paths"
         )
-    if (version := _own_version()) != job.version:
-        raise ValueError(f"a worker has spacy_anaphora {version}, but this is {job.version}")
-
-
-@lru_cache(maxsize=1)
-def _own_version() -> str:
-    return version_of("spacy_anaphora")
+    if job.version != __version__:
+        raise ValueError(f"a worker has spacy_anaphora {__version__}, but this is {job.version}")
 
 
 @lru_cache(maxsize=1)
