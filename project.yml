@@ -41,207 +41,207 @@ commands:
     help: "Fetch the corpora, or take them from vars.corpora, and verify them"
     script:
       - >-
-        python -m spacy_anaphora.training fetch '${vars.sources}' '${vars.work}/corpora'
-        '--corpora=${vars.corpora}' '--corpus=${vars.corpus}'
+        python -m spacy_anaphora.training fetch ${vars.sources} ${vars.work}/corpora
+        --corpora=${vars.corpora} --corpus=${vars.corpus}
 
   - name: convert
     help: "Convert the corpora and the plural labels"
     script:
       - >-
-        python -m spacy_anaphora.training convert '${vars.work}/corpora' '${vars.plurals}'
-        '${vars.work}/data' '--corpus=${vars.corpus}'
+        python -m spacy_anaphora.training convert ${vars.work}/corpora ${vars.plurals}
+        ${vars.work}/data --corpus=${vars.corpus}
 
   - name: train
     help: "Train the three pipes, or resume from the last checkpoint"
     script:
       - >-
-        python -m spacy_anaphora.training train '${vars.config}' '${vars.work}/trained'
-        '--data=${vars.work}/data' '--encoder=${vars.encoder}' --training.max_steps=${vars.steps}
+        python -m spacy_anaphora.training train ${vars.config} ${vars.work}/trained
+        --data=${vars.work}/data --encoder=${vars.encoder} --training.max_steps=${vars.steps}
 
   - name: calibrate
     help: "Fit thresholds and confidence on the development data"
     script:
       - >-
-        python -m spacy_anaphora.training calibrate '${vars.work}/trained' '${vars.work}/data'
-        '${vars.work}/weights' '--encoder=${vars.encoder}'
+        python -m spacy_anaphora.training calibrate ${vars.work}/trained ${vars.work}/data
+        ${vars.work}/weights --encoder=${vars.encoder}
 
   - name: evaluate
     help: "Score the test data into metrics.json"
     script:
       - >-
-        python -m spacy_anaphora.training evaluate '${vars.work}/weights' '${vars.work}/data'
-        '${vars.work}/metrics.json' '--encoder=${vars.encoder}'
+        python -m spacy_anaphora.training evaluate ${vars.work}/weights ${vars.work}/data
+        ${vars.work}/metrics.json --encoder=${vars.encoder}
 
   - name: package
     help: "Build a model wheel that needs no network"
     script:
       - >-
-        python -m spacy_anaphora.training package '${vars.work}/weights' '${vars.work}/wheel'
-        '--name=${vars.name}' '--encoder=${vars.encoder}'
+        python -m spacy_anaphora.training package ${vars.work}/weights ${vars.work}/wheel
+        --name=${vars.name} --encoder=${vars.encoder}
 
   - name: bundle
     help: "Make the weights the package's default"
     script:
       - >-
-        python -m spacy_anaphora.training bundle '${vars.work}/weights'
+        python -m spacy_anaphora.training bundle ${vars.work}/weights
         spacy_anaphora/weights/default
 
   - name: fetch-litbank
     help: "Fetch LitBank's annotations, or take them from vars.corpora"
     script:
       - >-
-        python -m spacy_anaphora.training fetch assets/sources-litbank.json '${vars.work}/corpora'
-        '--corpora=${vars.corpora}'
+        python -m spacy_anaphora.training fetch assets/sources-litbank.json ${vars.work}/corpora
+        --corpora=${vars.corpora}
 
   - name: refine-train
     help: "Train the weights of `train` further, with more data on groups"
     script:
       - >-
-        python -m spacy_anaphora.training train configs/refine.cfg '${vars.work}/refined'
-        '--data=${vars.work}/data' '--encoder=${vars.encoder}'
-        '--paths.weights=${vars.work}/trained' --training.max_steps=${vars.refine_steps}
+        python -m spacy_anaphora.training train configs/refine.cfg ${vars.work}/refined
+        --data=${vars.work}/data --encoder=${vars.encoder}
+        --paths.weights=${vars.work}/trained --training.max_steps=${vars.refine_steps}
 
   - name: refine-calibrate
     help: "Calibrate those weights, in place of the first run's"
     script:
       - >-
-        python -m spacy_anaphora.training calibrate '${vars.work}/refined' '${vars.work}/data'
-        '${vars.work}/weights' '--encoder=${vars.encoder}'
+        python -m spacy_anaphora.training calibrate ${vars.work}/refined ${vars.work}/data
+        ${vars.work}/weights --encoder=${vars.encoder}
 
   - name: fast-teach
     help: "Have the teacher label unlabelled text, and keep its word vectors"
     script:
       - >-
-        python -m spacy_anaphora.training teach '${vars.teacher}' '${vars.work}/corpora/text'
-        '${vars.plurals}' '${vars.work}/data' --words=${vars.fast_words} '--encoder=${vars.encoder}'
+        python -m spacy_anaphora.training teach ${vars.teacher} ${vars.work}/corpora/text
+        ${vars.plurals} ${vars.work}/data --words=${vars.fast_words} --encoder=${vars.encoder}
 
   - name: fast-start
     help: "Fit the student's encoder to those vectors, under the teacher's heads"
     script:
       - >-
-        python -m spacy_anaphora.training start-student '${vars.teacher}' '${vars.work}/data'
-        '${vars.work}/fast/started' --steps=${vars.fast_start_steps} '--encoder=${vars.encoder}'
-        '--student=${vars.student}'
+        python -m spacy_anaphora.training start-student ${vars.teacher} ${vars.work}/data
+        ${vars.work}/fast/started --steps=${vars.fast_start_steps} --encoder=${vars.encoder}
+        --student=${vars.student}
 
   - name: fast-train
     help: "Train the student on gold labels and the teacher's"
     script:
       - >-
-        python -m spacy_anaphora.training train configs/fast.cfg '${vars.work}/fast/trained'
-        '--data=${vars.work}/data' '--encoder=${vars.student}'
-        '--paths.weights=${vars.work}/fast/started' --training.max_steps=${vars.fast_steps}
+        python -m spacy_anaphora.training train configs/fast.cfg ${vars.work}/fast/trained
+        --data=${vars.work}/data --encoder=${vars.student}
+        --paths.weights=${vars.work}/fast/started --training.max_steps=${vars.fast_steps}
 
   - name: fast-calibrate
     help: "Fit the student's thresholds and confidence"
     script:
       - >-
-        python -m spacy_anaphora.training calibrate '${vars.work}/fast/trained' '${vars.work}/data'
-        '${vars.work}/fast/weights' '--encoder=${vars.student}'
+        python -m spacy_anaphora.training calibrate ${vars.work}/fast/trained ${vars.work}/data
+        ${vars.work}/fast/weights --encoder=${vars.student}
 
   - name: fast-evaluate
     help: "Score the student on the test data"
     script:
       - >-
-        python -m spacy_anaphora.training evaluate '${vars.work}/fast/weights' '${vars.work}/data'
-        '${vars.work}/fast/metrics.json' '--encoder=${vars.student}'
+        python -m spacy_anaphora.training evaluate ${vars.work}/fast/weights ${vars.work}/data
+        ${vars.work}/fast/metrics.json --encoder=${vars.student}
 
   - name: fast-bundle
     help: "Make the student the package's fast model"
     script:
       - >-
-        python -m spacy_anaphora.training bundle '${vars.work}/fast/weights'
+        python -m spacy_anaphora.training bundle ${vars.work}/fast/weights
         spacy_anaphora/weights/fast
 
   - name: paper-train
     help: "Train the system of Stay Together in each of its modes, and its ablations"
     script:
       - >-
-        python -m spacy_anaphora.training.paper train '${vars.work}/data' '${vars.work}/paper'
-        --steps=${vars.paper_steps} '--cache=${vars.work}/paper/cache' '--encoder=${vars.encoder}'
+        python -m spacy_anaphora.training.paper train ${vars.work}/data ${vars.work}/paper
+        --steps=${vars.paper_steps} --cache=${vars.work}/paper/cache --encoder=${vars.encoder}
 
   - name: paper-tables
     help: "Make the paper's Tables 3 to 7, and the analysis of its section 6.4"
     script:
       - >-
-        python -m spacy_anaphora.training.paper tables '${vars.work}/data' '${vars.work}/paper/tables'
-        'JOINT=${vars.work}/paper/joint' 'Every antecedent=${vars.work}/paper/every_antecedent'
-        'PRE-TRAINED=${vars.work}/paper/pretrained' '--gold-weights=${vars.work}/paper/gold'
-        '--cache=${vars.work}/paper/cache' '--encoder=${vars.encoder}'
+        python -m spacy_anaphora.training.paper tables ${vars.work}/data ${vars.work}/paper/tables
+        JOINT=${vars.work}/paper/joint Every-antecedent=${vars.work}/paper/every_antecedent
+        PRE-TRAINED=${vars.work}/paper/pretrained --gold-weights=${vars.work}/paper/gold
+        --cache=${vars.work}/paper/cache --encoder=${vars.encoder}
 
   - name: paper-ablations
     help: "Score the ablations of cluster history and oracle clusters"
     script:
       - >-
-        python -m spacy_anaphora.training.paper ablations '${vars.work}/data'
-        '${vars.work}/paper/ablations' 'Full=${vars.work}/paper/full'
-        'No cluster history=${vars.work}/paper/no_history'
-        'No oracle clusters=${vars.work}/paper/no_oracle'
-        '--cache=${vars.work}/paper/cache' '--encoder=${vars.encoder}'
+        python -m spacy_anaphora.training.paper ablations ${vars.work}/data
+        ${vars.work}/paper/ablations Full=${vars.work}/paper/full
+        No-cluster-history=${vars.work}/paper/no_history
+        No-oracle-clusters=${vars.work}/paper/no_oracle
+        --cache=${vars.work}/paper/cache --encoder=${vars.encoder}
 
   - name: splice-prepare
     help: "Add singletons to OntoGUM's training part, and set the held-out genres aside"
     script:
       - >-
-        python -m spacy_anaphora.splice prepare '${vars.work}/corpora/gum' '${vars.work}/splice/data'
-        '--held-out=${vars.splice_held_out}'
+        python -m spacy_anaphora.splice prepare ${vars.work}/corpora/gum ${vars.work}/splice/data
+        --held-out=${vars.splice_held_out}
 
   - name: splice-systems
     help: "Train the end-to-end baseline, and SPLICE with each detector"
     script:
       - >-
         python -m spacy_anaphora.training train configs/splice_baseline.cfg
-        '${vars.work}/splice/trained/baseline' '--data=${vars.work}/splice/data'
-        '--encoder=${vars.splice_encoder}' --training.max_steps=${vars.splice_steps}
+        ${vars.work}/splice/trained/baseline --data=${vars.work}/splice/data
+        --encoder=${vars.splice_encoder} --training.max_steps=${vars.splice_steps}
       - >-
         python -m spacy_anaphora.training train configs/splice.cfg
-        '${vars.work}/splice/trained/biaffine' '--data=${vars.work}/splice/data'
-        '--encoder=${vars.splice_encoder}' --training.max_steps=${vars.splice_steps}
+        ${vars.work}/splice/trained/biaffine --data=${vars.work}/splice/data
+        --encoder=${vars.splice_encoder} --training.max_steps=${vars.splice_steps}
       - >-
         python -m spacy_anaphora.training train configs/splice_set.cfg
-        '${vars.work}/splice/trained/set' '--data=${vars.work}/splice/data'
-        '--encoder=${vars.splice_encoder}' --training.max_steps=${vars.splice_steps}
+        ${vars.work}/splice/trained/set --data=${vars.work}/splice/data
+        --encoder=${vars.splice_encoder} --training.max_steps=${vars.splice_steps}
 
   - name: splice-compare
     help: "Score them and the upper bounds, in domain and on the held-out genres"
     script:
       - >-
-        python -m spacy_anaphora.splice compare '${vars.work}/splice/data'
-        '${vars.work}/splice/trained' '${vars.work}/splice/results' '--encoder=${vars.splice_encoder}'
+        python -m spacy_anaphora.splice compare ${vars.work}/splice/data
+        ${vars.work}/splice/trained ${vars.work}/splice/results --encoder=${vars.splice_encoder}
 
   - name: splice-plot
     help: "Plot CoNLL F1 as an oracle raises mention recall and precision"
     script:
       - >-
-        python -m spacy_anaphora.splice plot '${vars.work}/splice/results/report.json'
-        '${vars.work}/splice/results/oracle.svg'
+        python -m spacy_anaphora.splice plot ${vars.work}/splice/results/report.json
+        ${vars.work}/splice/results/oracle.svg
 
   - name: splice-train
     help: "Train the bundled mention classifier of add-singletons"
     script:
       - >-
-        python -m spacy_anaphora.splice train '${vars.work}/corpora/gum/dep/train'
-        --trees '${vars.work}/corpora/gum/const/train' --dev '${vars.work}/corpora/gum/dep/dev'
-        --dev-trees '${vars.work}/corpora/gum/const/dev'
+        python -m spacy_anaphora.splice train ${vars.work}/corpora/gum/dep/train
+        --trees ${vars.work}/corpora/gum/const/train --dev ${vars.work}/corpora/gum/dep/dev
+        --dev-trees ${vars.work}/corpora/gum/const/dev
         -o spacy_anaphora/weights/splice/classifier.ubj
 
   - name: splice-evaluate
     help: "Score the singletons that it adds to OntoGUM's test part"
     script:
       - >-
-        python -m spacy_anaphora.splice evaluate '${vars.work}/corpora/gum/ontogum/test'
-        --key '${vars.work}/corpora/gum/dep/test' --trees '${vars.work}/corpora/gum/const/test'
-        -o '${vars.work}/splice.json'
+        python -m spacy_anaphora.splice evaluate ${vars.work}/corpora/gum/ontogum/test
+        --key ${vars.work}/corpora/gum/dep/test --trees ${vars.work}/corpora/gum/const/test
+        -o ${vars.work}/splice.json
 
   - name: toy-encoder
     help: "Write a tiny random encoder"
     script:
-      - python -m spacy_anaphora.training toy-encoder '${vars.work}/smoke/encoder'
+      - python -m spacy_anaphora.training toy-encoder ${vars.work}/smoke/encoder
 
   - name: toy-all
     help: "Run the workflow `all` on the fixtures, with the toy encoder"
     script:
       - >-
-        python -m spacy project run all . --vars.work '${vars.work}/smoke'
-        --vars.encoder '${vars.work}/smoke/encoder' --vars.config configs/toy.cfg --vars.steps 60
+        python -m spacy project run all . --vars.work ${vars.work}/smoke
+        --vars.encoder ${vars.work}/smoke/encoder --vars.config configs/toy.cfg --vars.steps 60
         --vars.corpora assets/smoke/corpora --vars.sources assets/smoke/sources.json
         --vars.plurals assets/smoke/plurals --vars.name toy
