@@ -101,6 +101,8 @@ class Reader:
         if header.has_title:
             self.report.warn(source.label, f"the table is read from its header, line {header.line}")
         for item in self._records(source, stream, read_rows(lines, header), header.text_column):
+            ids = [cell for name, cell in item.fields.items() if name.lower() == "id" and cell]
+            item.name = item.fields.get("id") or next(iter(ids), item.name)
             item.delimiter = header.delimiter
             yield item
 

@@ -35,21 +35,23 @@ def read_blocks(stream: BinaryIO) -> Iterator[bytes]:
 
 def read_lines(blocks: Iterable[bytes], path: str | Path, encoding: str | None) -> Iterator[Line]:
     """Each line with its line end, as soon as it is whole. Byte-order marks are left out."""
-    parts: list[str] = []
-    number, length = 1, 0
+    # As UTF-8, since one emoji makes a string take four bytes a character.
+    held = bytearray()
+    number, is_refused = 1, False
     for text, name in _decode(blocks, encoding):
         # The empty text at the end of the input ends its last line.
-        for part in io.StringIO(text, newline="") if text else [""] * bool(length):
-            length += len(part)
-            if length <= MAX_LINE:
-                parts.append(part)
-            elif length - len(part) <= MAX_LINE:
-                parts = []
-                yield FormatError(path, number, f"a line can have {MAX_LINE:,} characters at most")
-            if not part or part[-1] in "\r\n":
-                if parts:
-                    yield _checked("".join(parts), name, path, number)
-                parts, number, length = [], number + 1, 0
+        for part in io.StringIO(text, newline="") if text else [""] * bool(held):
+            is_end = not part or part[-1] in "\r\n"
+            if not is_refused:
+                held += part.encode(errors="surrogatepass")
+                if is_refused := len(held) > MAX_LINE:
+                    held.clear()
+                    yield FormatError(path, number, f"a line can have {MAX_LINE:,} bytes at most")
+                elif is_end:
+                    line, held = held.decode(errors="surrogatepass"), bytearray()
+                    yield _checked(line, name, path, number)
+            if is_end:
+                number, is_refused = number + 1, False
 
 
 def good_lines(lines: Iterable[Line]) -> Iterator[str]:

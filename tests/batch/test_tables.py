@@ -40,7 +40,7 @@ def written(name, delimiter=","):
         .encode("utf-16"),
         "sep=;\r\n" + SEMICOLONS,
         "\n,\n" + TABLE + ",\n\n",
-        TABLE.replace("id,text", "id , Text , , ").replace(',"', ', "'),
+        TABLE.replace("id,text", "ID , Text , , ").replace(',"', ', "'),
         TABLE.replace("id,text", '"id","text","a\nb"'),
     ],
 )

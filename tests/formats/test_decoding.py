@@ -46,18 +46,18 @@ def test_a_stray_byte_spoils_only_its_line():
 
 def test_an_endless_line_is_refused_in_bounded_memory():
     tracemalloc.start()
-    error = next(read_lines(repeat(b"a" * 2**20), "f", None))
+    error = next(read_lines(repeat("😀".encode() + b"a" * 2**20), "f", None))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert isinstance(error, FormatError)
-    assert str(error) == "f, line 1: a line can have 50,000,000 characters at most"
+    assert str(error) == "f, line 1: a line can have 50,000,000 bytes at most"
     assert peak < 100e6
 
 
 @pytest.mark.parametrize("blocks", [[b"a\nbbbbbbbb\nc"], [b"a\nbb", b"bbbb", b"bb\nc"]])
 def test_the_lines_after_a_long_one_are_read(monkeypatch, blocks):
     monkeypatch.setattr(decoding, "MAX_LINE", 5)
-    assert lines(*blocks) == ["a\n", "f, line 2: a line can have 5 characters at most", "c"]
+    assert lines(*blocks) == ["a\n", "f, line 2: a line can have 5 bytes at most", "c"]
 
 
 @pytest.mark.parametrize(
