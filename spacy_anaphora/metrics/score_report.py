@@ -33,7 +33,7 @@ def score_report(
             'with the relation expl, and any "it" that is no mention.'
         )
     if any(key.partial for key in keys):
-        notes.append("The key is partly annotated, so only the spans that it marks are scored.")
+        notes.append("The key is partly annotated, so mentions that it does not mark are left out.")
     if not any(response.entities for response in responses):
         notes.append("The response has no entity.")
     elif options["singletons"] and _has_singletons(keys) != _has_singletons(responses):
