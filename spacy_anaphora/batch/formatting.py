@@ -9,11 +9,11 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..corpus import write_corpus
+from ..escaping import visible
 from ..formats import format_documents
 from ..formats.json_values import json_line
 from ..formats.validation import check_document
 from ..output import html
-from ..output.escaping import visible
 from ..output.rewrite import resolve_text
 from ..output.terminal import format_pretty
 from .destination import Destination
@@ -21,6 +21,7 @@ from .item import Item
 from .options import Options
 from .prediction import to_document, to_json, with_fields
 from .report import Report
+from .table_output import format_table, to_row
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class Formatter:
     report: Report
 
     def parts(self, results: Iterable[tuple[Item, Doc]]) -> Iterator[tuple[Item, Any]]:
-        """A string for each document; for a corpus format, a Document."""
+        """A string for each document; for a table a Row, and for a corpus format a Document."""
         for item, doc in results:
             try:
                 part = self._part(item, doc)
@@ -49,7 +50,9 @@ class Formatter:
                 write_corpus(parts, path := Path(folder, "docs.spacy"))
                 yield path.read_bytes()
         else:
-            yield from (text.encode() for text in self._texts(parts))
+            # `pretty` has escaped the text already, and its colours must stay.
+            escape = self.destination.is_terminal and self.destination.format != "pretty"
+            yield from ((visible(t) if escape else t).encode() for t in self._texts(parts))
 
     def _part(self, item: Item, doc: Doc) -> Any:
         title = item.name if item.place or self.destination.joins_sources else ""
@@ -59,14 +62,13 @@ class Formatter:
             case "html":
                 return html.format_view(doc, title)
             case "text":
-                text = resolve_text(doc, **self._rewriting(doc))
-                return visible(text) if self.destination.is_terminal else text
+                return resolve_text(doc, **self._rewriting(doc))
             case "jsonl":
-                data, renamed = with_fields(to_json(item, doc, self._rewriting(doc)), item)
-                for old, new in renamed.items():
-                    message = f'the result has a field "{old}", so yours is kept as "{new}"'
-                    self.report.warn(item.where, message, once=True)
-                return json_line(data)
+                return json_line(self._with_fields(to_json(item, doc, self._rewriting(doc)), item))
+            case "table":
+                own = {} if item.fields else {"id": item.name, "text": doc.text}
+                own["resolved_text"] = resolve_text(doc, **self._rewriting(doc))
+                return to_row(self._with_fields(own, item), own, item.delimiter)
         document = to_document(item, doc)
         check_document(document)
         return document
@@ -83,6 +85,8 @@ class Formatter:
                 yield from self._lines(parts)
             case "jsonl":
                 yield from parts
+            case "table":
+                yield from format_table(parts, self.destination.path)
             case format:
                 yield from format_documents(parts, format)
 
@@ -93,6 +97,13 @@ class Formatter:
             end = "" if text.endswith("\n") else "\n"
             yield text + end if self.destination.path is None else owed + text
             owed = end
+
+    def _with_fields(self, result: dict[str, Any], item: Item) -> dict[str, Any]:
+        data, renamed = with_fields(result, item)
+        for old, new in renamed.items():
+            message = f'the result has a field "{old}", so yours is kept as "{new}"'
+            self.report.warn(item.where, message, once=True)
+        return data
 
     def _rewriting(self, doc: Doc) -> dict[str, Any]:
         matches = (m for pattern in self.options.protect for m in pattern.finditer(doc.text))

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from ..annotation import to_doc
 from ..dialogue import doc_from_transcript, doc_from_turns
 from ..records import Document
+from ..tokenizing import make_doc
 from .item import MAX_CHARACTERS, TOO_LONG, Item
 from .report import Report
 
@@ -35,9 +36,6 @@ def _resolve(
             return [pair for item in batch for pair in _resolve(nlp, [item], report, transcript)]
         report.error(batch[0].where, error)
         return []
-    for item, doc in zip(batch, docs, strict=True):
-        if transcript and isinstance(item.content, str) and not doc.spans.get("speakers"):
-            report.warn(item.where, 'no line starts with "Name:", so there are no speakers')
     return list(zip(batch, docs, strict=True))
 
 
@@ -63,4 +61,4 @@ def _make_doc(nlp: Language, item: Item, transcript: bool) -> Doc:
         raise ValueError(TOO_LONG)
     if not isinstance(item.content, str):
         return doc_from_turns(nlp, item.content)
-    return doc_from_transcript(nlp, item.content) if transcript else nlp.make_doc(item.content)
+    return doc_from_transcript(nlp, item.content) if transcript else make_doc(nlp, item.content)
