@@ -2,7 +2,7 @@ title: "spacy_anaphora"
 description: "Trains, scores and packages the anaphora pipes. See docs/training.md."
 
 vars:
-  # A folder with gum/ and text/, used in place of their public repositories.
+  # A folder with the corpora, used in place of their public repositories.
   corpora: ""
   # A corpus of your own, such as ARRAU or OntoNotes, to train on in place of the public ones.
   corpus: ""
@@ -15,6 +15,7 @@ vars:
   work: "work"
   name: "anaphora"
   refine_steps: 450
+  mix_steps: 120
   # The weights that teach the fast model, and a folder with the student's pretrained encoder.
   teacher: "default"
   student: ""
@@ -29,10 +30,11 @@ vars:
 workflows:
   all: [fetch, convert, train, calibrate, evaluate, package]
   # After `all`: the bundled default's second run.
-  refine: [fetch-litbank, convert, refine-train, refine-calibrate, evaluate, package]
+  refine: [fetch, convert, refine-train, refine-calibrate, evaluate, package]
   fast: [fetch, convert, fast-teach, fast-start, fast-train, fast-calibrate, fast-evaluate]
   paper: [fetch, convert, paper-train, paper-tables, paper-ablations]
   splice: [fetch, splice-prepare, splice-systems, splice-compare, splice-plot]
+  mix: [fetch, convert, compare-sources]
   smoke: [toy-encoder, toy-all]
   splice-classifier: [fetch, splice-train, splice-evaluate]
 
@@ -86,13 +88,6 @@ commands:
         python -m spacy_anaphora.training bundle ${vars.work}/weights
         spacy_anaphora/weights/default
 
-  - name: fetch-litbank
-    help: "Fetch LitBank's annotations, or take them from vars.corpora"
-    script:
-      - >-
-        python -m spacy_anaphora.training fetch assets/sources-litbank.json ${vars.work}/corpora
-        --corpora=${vars.corpora}
-
   - name: refine-train
     help: "Train the weights of `train` further, with more data on groups"
     script:
@@ -107,6 +102,13 @@ commands:
       - >-
         python -m spacy_anaphora.training calibrate ${vars.work}/refined ${vars.work}/data
         ${vars.work}/weights --encoder=${vars.encoder}
+
+  - name: compare-sources
+    help: "Train the default briefly with each further source of data, and score each run on dev"
+    script:
+      - >-
+        python -m spacy_anaphora.training compare-sources default configs/refine.cfg
+        ${vars.work}/data ${vars.work}/sources.json --steps=${vars.mix_steps} --encoder=${vars.encoder}
 
   - name: fast-teach
     help: "Have the teacher label unlabelled text, and keep its word vectors"

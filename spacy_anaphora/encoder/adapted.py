@@ -104,12 +104,22 @@ class WordEncoder(Encoder):
         Learning reads no context twice: the time is better spent on more steps.
         """
         depth, context = (self.frozen_depth, 0) if learn else (self.depth, self.context)
+        return self._encode_from(depth, texts, context, dropout=learn)
+
+    @torch.no_grad()
+    def encode_over_cache(self, texts: Sequence[Text]) -> list[Tensor]:
+        """For texts that are scored again and again while only the top layers learn."""
+        return self._encode_from(self.frozen_depth, texts, self.context, dropout=False)
+
+    def _encode_from(
+        self, depth: int, texts: Sequence[Text], context: int, *, dropout: bool
+    ) -> list[Tensor]:
         by_text = [make_windows(text, self.split, self.window, context) for text in texts]
         windows = [window for own in by_text for window in own]
         self.eval()
         frozen = self._frozen_outputs(windows, depth)
         lengths = [len(output) for output in frozen]
-        self.train(learn)
+        self.train(dropout)
         hidden = self._run_layers(torch.cat(frozen).float(), lengths, depth, self.depth)
         self.eval()
         pooled = map(_pool, hidden.split(lengths), windows)

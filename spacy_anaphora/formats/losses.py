@@ -5,7 +5,7 @@ Losses that depend on how mentions lie, such as crossing brackets, are counted b
 
 from collections import Counter
 
-from ..records import Document
+from ..records import Document, Scheme
 from .conll2012.names import genre_of
 from .conll2012.reader import BLANK, LEMMA, SPEAKER
 from .errors import warn
@@ -70,6 +70,8 @@ def _count_annotation(document: Document, format: str) -> Counter[str]:
     for attribute, name, formats in _OF_MENTIONS:
         if format not in formats:
             losses[name] = sum(getattr(m, attribute) not in ("", None) for m in mentions)
+    if format != "jsonl":
+        losses["annotation schemes"] = document.scheme != Scheme()
     if format not in _RICH:
         losses["marks of partial annotation"] = document.partial
         losses["genres"] = document.genre not in ("", genre_of(document.name))

@@ -42,6 +42,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     step("calibrate", "fit thresholds on dev", "weights", "data", "output", options="encoder")
     step("evaluate", "score weights", "weights", "data", "output", options="split encoder")
+    step(
+        "compare-sources",
+        "train briefly on a config's mix with each further source, and score each run on dev",
+        *("weights", "config", "data", "output"),
+        options="steps encoder",
+    )
     step("package", "build a model wheel", "weights", "output", options="name encoder")
     step("bundle", "copy weights into the package", "weights", "output")
     step("toy-encoder", "write a tiny random encoder", "output")
@@ -100,6 +106,11 @@ def _run(args: argparse.Namespace, rest: list[str]) -> None:
         from .evaluate import evaluate
 
         evaluate(str(args.weights), args.data, args.split or "test", args.output, args.encoder)
+    elif args.step == "compare-sources":
+        from .source_trials import compare_sources
+
+        steps = int(args.steps or 120)
+        compare_sources(str(args.weights), args.config, args.data, args.output, steps, args.encoder)
     elif args.step == "package":
         from .export import build_wheel
 

@@ -10,7 +10,9 @@ from ..metrics import Counts, confidence_intervals, count_documents, score_count
 from ..records import Document
 from .baselines import baselines
 from .confidence import expected_calibration_error, link_outcomes, member_outcomes
+from .gap import score_gap
 from .gender import scores_by_gender
+from .other_scheme import score_by_heads
 from .rewriting import score_rewriting
 from .trial import Resolver, Trial
 
@@ -37,9 +39,13 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
     if (data / "biographies_dev.jsonl").exists():
         trial = resolved("biographies_dev.jsonl", raw=True)
         report["gender"]["biographies_dev"] = scores_by_gender(trial.keys, trial.responses())
+    for name, score in (("gap_dev", score_gap), ("tne_dev", score_by_heads)):
+        if (data / f"{name}.jsonl").exists():
+            trial = resolved(f"{name}.jsonl", raw=True)
+            report[name] = score(trial.keys, trial.responses())
     real = [main]
     report["plurals"] = {"corpus": _plurals(real)}
-    for name in ("passages_dev", f"real_{split}"):
+    for name in ("passages_dev", f"real_{split}", f"nonfiction_{split}"):
         if (data / f"{name}.jsonl").exists():
             trial = resolved(f"{name}.jsonl", raw=True)
             report["plurals"][name] = _plurals([trial])

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..files import write_text
+from .tne import read_page
 
 _GUM_LAYERS = {
     "dep": ("dep", ".conllu"),
@@ -22,7 +23,7 @@ _GUM_LAYERS = {
 def fetch(sources: Path, output: Path, folder: Path | None) -> None:
     """Lay out in `output` the parts that the JSON file `sources` lists, and verify them.
 
-    A part is copied from `folder` if there is one, and is otherwise cloned.
+    A part is copied from `folder` if it is there, and is otherwise cloned.
     """
     for part, source in json.loads(sources.read_text(encoding="utf-8")).items():
         target = output / part
@@ -30,14 +31,15 @@ def fetch(sources: Path, output: Path, folder: Path | None) -> None:
             target.parent.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=target.parent) as scratch:
                 staged = Path(scratch, "staged")
-                if folder is None:
+                is_there = folder is not None and (folder / part).is_dir()
+                if folder is None or not is_there:
                     clone = _clone(source["repository"], source["revision"], Path(scratch, "clone"))
-                    _LAYOUTS[part](clone, staged, set(source["sha256"]))
+                    lay_out = _LAYOUTS.get(part) or partial(_lay_out_files, source["path"])
+                    lay_out(clone, staged, set(source["sha256"]))
                 else:
                     _copy(folder / part, staged, source["sha256"])
-                verify(
-                    staged, source["sha256"], str(folder / part if folder else source["repository"])
-                )
+                origin = folder / part if folder and is_there else source["repository"]
+                verify(staged, source["sha256"], str(origin))
                 staged.rename(target)
         verify(target, source["sha256"], str(target))
         print(f"{target}: {len(source['sha256'])} files verified")
@@ -92,9 +94,16 @@ def _lay_out_gum(clone: Path, target: Path, wanted: set[str]) -> None:
                     _place(clone / folder / f"{document[1]}{suffix}", target / name)
 
 
-def _lay_out_folder(folder: str, clone: Path, target: Path, wanted: set[str]) -> None:
+def _lay_out_files(pattern: str, clone: Path, target: Path, wanted: set[str]) -> None:
     for name in wanted:
-        _place(clone / folder / name, target / name)
+        _place(clone / pattern.format(name=name, stem=Path(name).stem), target / name)
+
+
+def _lay_out_tne(clone: Path, target: Path, wanted: set[str]) -> None:
+    for name in wanted:
+        pages = sorted((clone / "data_interface" / Path(name).stem).glob("*.html"))
+        lines = (json.dumps(read_page(page), ensure_ascii=False) for page in pages)
+        write_text(target / name, "".join(line + "\n" for line in lines))
 
 
 def _lay_out_web(clone: Path, target: Path, wanted: set[str]) -> None:
@@ -117,7 +126,6 @@ def _lay_out_web(clone: Path, target: Path, wanted: set[str]) -> None:
 
 _LAYOUTS: dict[str, Callable[[Path, Path, set[str]], None]] = {
     "gum": _lay_out_gum,
-    "litbank": partial(_lay_out_folder, "coref/conll"),
-    "text/novels": partial(_lay_out_folder, "original"),
+    "tne": _lay_out_tne,
     "text/web": _lay_out_web,
 }

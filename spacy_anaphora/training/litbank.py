@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus import read_corpus
-from ..records import Document, Entity, Group, Mention
+from ..records import Document, Entity, Group, Mention, Scheme
+
+_SCHEME = Scheme(boundaries=False)
 
 
 def read_litbank(folder: Path, labels: Path, held_out: Collection[str]) -> list[Document]:
@@ -39,4 +41,4 @@ def _in_our_scheme(document: Document, labels: list[dict[str, Any]]) -> Document
         for entity in document.entities
         if len(entity.mentions) > 1 or entity.id in needed
     ]
-    return replace(document, entities=entities, groups=groups, partial=True)
+    return replace(document, entities=entities, groups=groups, partial=True, scheme=_SCHEME)

@@ -8,8 +8,11 @@ from pathlib import Path
 from ..corpus import read_corpus, write_corpus
 from ..records import Document
 from .derived import with_derived_groups
+from .free_groups import from_coordinations, from_members
+from .gap import read_gap
 from .litbank import read_litbank
-from .plurals import convert_plurals
+from .plurals import Passage, has_split, read_passages, write_passages
+from .tne import read_tne
 
 _SPLITS = {"train": "train(ing)?", "dev": "dev(elopment)?", "test": "test"}
 # Each output, with the labels that it is made from, and which of their passages it keeps.
@@ -21,11 +24,16 @@ _PLURALS = {
     "sections": ("sections-train", None),
     "articles": ("articles-train", None),
     "biographies": ("biographies-train", None),
+    "nonfiction": ("nonfiction-train", None),
+    "kinds": ("kinds-train", None),
+    "nonfiction_dev": ("nonfiction-dev", None),
+    "nonfiction_test": ("nonfiction-test", None),
     "biographies_dev": ("biographies-dev", None),
     "passages_dev": ("passages-dev", None),
     "real_dev": ("real-dev", None),
     "real_test": ("real-test", None),
 }
+_OTHERS = ("litbank", "reworded", "tne", "tne_dev", "tne_members", "gap", "gap_dev")
 
 
 def prepare_public(corpora: Path, plurals: Path, output: Path) -> None:
@@ -38,15 +46,35 @@ def prepare_public(corpora: Path, plurals: Path, output: Path) -> None:
         labels = plurals / "litbank-groups.jsonl"
         documents = read_litbank(corpora / "litbank", labels, held_out_sources(plurals))
         write_corpus(documents, output / "litbank.jsonl")
+    for name, passages in _passages(corpora, plurals).items():
+        if passages:
+            write_passages(passages, output / f"{name}.jsonl")
+
+
+def _passages(corpora: Path, plurals: Path) -> dict[str, list[Passage]]:
+    """The partly annotated corpora, by the names that the configs know them by."""
+    found = {}
     for name, (prefix, with_splits) in _PLURALS.items():
-        if files := sorted(plurals.glob(f"{prefix}*.jsonl")):
-            target = output / f"{name}.jsonl"
-            convert_plurals(files, corpora / "text", target, with_splits=with_splits)
+        passages = read_passages(sorted(plurals.glob(f"{prefix}*.jsonl")), corpora / "text")
+        found[name] = [own for own in passages if with_splits in (None, has_split(own))]
+    found["kinds"] = [{**own, "scheme": {"whole_chains": False}} for own in found["kinds"]]
+    found["reworded"] = list(from_coordinations(found["nonfiction"]))
+    if (corpora / "tne").is_dir():
+        tested = {passage.get("post") for passage in found["nonfiction_test"]}
+        found["tne"] = list(read_tne(corpora / "tne/train.jsonl"))
+        found["tne_dev"] = [
+            own for own in read_tne(corpora / "tne/dev.jsonl") if own["id"] not in tested
+        ]
+        found["tne_members"] = list(from_members(found["tne"]))
+    if (corpora / "gap").is_dir():
+        found["gap"] = list(read_gap(corpora / "gap/gap-development.tsv"))
+        found["gap_dev"] = list(read_gap(corpora / "gap/gap-validation.tsv"))
+    return found
 
 
 def held_out_sources(plurals: Path) -> set[str]:
-    """The novels, by their files' stems, and the posts that are in the real dev and test sets."""
-    paths = [*plurals.glob("real-dev*.jsonl"), *plurals.glob("real-test*.jsonl")]
+    """The files, by their stems, and the posts that are in the dev and test sets of real text."""
+    paths = [*plurals.glob("*-dev*.jsonl"), *plurals.glob("*-test*.jsonl")]
     lines = (line for path in paths for line in path.read_text(encoding="utf-8").splitlines())
     passages = [passage for passage in map(json.loads, lines) if "source" in passage]
     return {passage.get("post") or Path(passage["source"]).stem for passage in passages}
@@ -57,7 +85,7 @@ def prepare_own(corpus: Path, output: Path) -> None:
     for split, documents in split_corpus(read_corpus(corpus), corpus).items():
         print(f"{split}: {len(documents)} documents")
         write_corpus(documents, output / f"{split}.spacy")
-    for name in (*_PLURALS, "litbank"):
+    for name in (*_PLURALS, *_OTHERS):
         (output / f"{name}.jsonl").unlink(missing_ok=True)
 
 

@@ -56,9 +56,11 @@ class Resolver:
 
 
 class Trial:
-    def __init__(self, resolver: Resolver, path: Path, *, raw: bool = False) -> None:
+    def __init__(
+        self, resolver: Resolver, path: Path, *, raw: bool = False, limit: int = 0
+    ) -> None:
         self.resolver = resolver
-        examples = list(create_corpus(path, raw=raw)(resolver.nlp))
+        examples = list(create_corpus(path, raw=raw, limit=limit)(resolver.nlp))
         self.keys = [with_expletives(from_doc(example.reference)) for example in examples]
         self.docs = [example.predicted for example in examples]
         self.vectors = resolver.encode(self.docs, path.name)

@@ -10,7 +10,7 @@ from markup import parse
 
 from spacy_anaphora.corpus import read_corpus
 from spacy_anaphora.training.__main__ import main
-from spacy_anaphora.training.plurals import convert_plurals
+from spacy_anaphora.training.plurals import read_passages, write_passages
 from spacy_anaphora.training.prepare import split_corpus
 
 
@@ -100,6 +100,7 @@ def sources(tmp_path):
             subprocess.run([*git, *command.split()], check=True)
         sums = {n: hashlib.sha256(text.encode()).hexdigest() for n, text in LAID_OUT[part].items()}
         listed[part] = {"repository": folder.as_uri(), "revision": "V1", "sha256": sums}
+        listed[part] |= {"path": "original/{name}"} if part == "text/novels" else {}
     (tmp_path / "sources.json").write_text(json.dumps(listed))
     return tmp_path / "sources.json"
 
@@ -126,7 +127,7 @@ def test_labels_on_another_text_are_refused(project, tmp_path):
     (tmp_path / "labels.jsonl").write_text(json.dumps(label))
     (tmp_path / "a.txt").write_text("Ann left.")
     with pytest.raises(ValueError, match=r"labels\.jsonl:1: a\.txt is not the text"):
-        convert_plurals([tmp_path / "labels.jsonl"], tmp_path, tmp_path / "out.jsonl")
+        list(read_passages([tmp_path / "labels.jsonl"], tmp_path))
 
 
 def test_the_real_dev_and_test_labels_read_and_share_no_source_with_training(
@@ -135,14 +136,16 @@ def test_the_real_dev_and_test_labels_read_and_share_no_source_with_training(
     def sources(prefix):
         paths = (project / "assets/plurals").glob(f"{prefix}*.jsonl")
         labels = [json.loads(line) for path in paths for line in path.read_text().splitlines()]
-        return {label.get("post") or label["source"] for label in labels}
+        return {label.get("post") or label["source"] for label in labels if "source" in label}
 
-    for name in ("real-dev", "real-test"):
-        output = tmp_path / f"{name}.jsonl"
-        convert_plurals([project / f"assets/plurals/{name}.jsonl"], shared / "corpora/text", output)
-        assert (
-            sum(g.kind == "split" for document in read_corpus(output) for g in document.groups)
-            >= 60
-        )
-        assert not sources(name) & sources("real-train")
-    assert not sources("real-dev") & sources("real-test")
+    for name, least in {
+        "real-dev": 60,
+        "real-test": 60,
+        "nonfiction-dev": 120,
+        "nonfiction-test": 120,
+    }.items():
+        labels, output = project / f"assets/plurals/{name}.jsonl", tmp_path / f"{name}.jsonl"
+        write_passages(read_passages([labels], shared / "corpora/text"), output)
+        assert sum(g.kind == "split" for own in read_corpus(output) for g in own.groups) >= least
+        assert not sources(name) & sources("*-train")
+    assert not sources("*-dev") & sources("*-test")

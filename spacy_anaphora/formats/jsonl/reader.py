@@ -1,12 +1,12 @@
 """Read the project's JSONL."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any
 
-from ...records import Document, Entity, Group, Mention, NonReferring, Sentence
+from ...records import Document, Entity, Group, Mention, NonReferring, Scheme, Sentence
 from ..errors import quote, warn
 from ..json_values import FieldError, character_span, expect, identifier, optional, read_objects
 from ..mentions import Span, extent, overlap
@@ -69,6 +69,11 @@ def _read_header(document: Document, data: dict[str, Any]) -> str:
     document.genre = optional(data, "genre", str)
     document.partial = optional(data, "partial", bool)
     document.extra = {key: value for key, value in data.items() if key not in FIELDS}
+    scheme, names = data.get("scheme"), {field.name for field in fields(Scheme)}
+    # Any other "scheme" is a field of the user's own.
+    if isinstance(scheme, dict) and scheme and names.issuperset(scheme):
+        document.scheme = Scheme(**{key: expect(scheme[key], bool, quote(key)) for key in scheme})
+        del document.extra["scheme"]
     # Unknown fields are allowed, so a slip of the pen would otherwise lose annotation unseen.
     missing = [key for key in ("entities", "groups", "non_referring") if key not in data]
     for key in document.extra:

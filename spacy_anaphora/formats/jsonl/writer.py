@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from typing import Any
 
 from ...records import Document, Mention
@@ -45,6 +46,7 @@ def to_json(document: Document) -> dict[str, Any]:
     }
     optional = {
         "partial": document.partial,
+        "scheme": {key: False for key, holds in asdict(document.scheme).items() if not holds},
         "genre": document.genre,
         "sentences": [offsets(sentence.start, sentence.end) for sentence in document.sentences],
         "speakers": [
@@ -61,7 +63,7 @@ def to_json(document: Document) -> dict[str, Any]:
         if any(value not in ("", None) for value in values):
             data[key] = values
     if document.format in ("jsonl", ""):
-        data |= {key: value for key, value in document.extra.items() if key not in FIELDS}
+        data |= {key: value for key, value in document.extra.items() if key not in {*FIELDS, *data}}
     return data
 
 

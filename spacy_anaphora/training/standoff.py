@@ -1,0 +1,81 @@
+"""Stand-off labels with their text. Their offsets count the source file's own characters."""
+
+import hashlib
+import json
+import re
+from bisect import bisect_left
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from ..text.markup import prose_stretches
+
+# In a textbook's CNXML: an element that holds no running text, or any tag.
+_CNXML = re.compile(
+    r"<(figure|footnote|m:math|table|media|metadata|equation|glossary|exercise)\b"
+    r"(?:[^>]*/>|.*?</\1>)|<[^>]+>",
+    re.DOTALL,
+)
+_BLOCK_ENDS = ("</para>", "</title>", "</item>")
+
+# Some prose, and where in the source each of its characters is.
+Prose = tuple[str, list[int]]
+
+
+def with_text(labels: dict[str, Any], texts: Path) -> dict[str, Any]:
+    """The passage without its markup. TNE lies beside the folder `texts`, and the rest in it."""
+    name, start, end = labels["source"], labels["start"], labels["end"]
+    path = (texts.parent if name.startswith("tne/") else texts) / name
+    source = _posts(path)[labels.get("post", "")]
+    text = source[start:end]
+    if (
+        not hashlib.sha1(text.encode(), usedforsecurity=False)
+        .hexdigest()
+        .startswith(labels["sha1"])
+    ):
+        raise ValueError(f"{name} is not the text that was labelled")
+    if path.suffix not in (".md", ".cnxml"):
+        return {**labels, "text": text}
+    prose, places = _markdown(source) if path.suffix == ".md" else _cnxml(source)
+    first = bisect_left(places, start)
+
+    def moved(span: list[int]) -> list[int]:
+        return [bisect_left(places, start + offset) - first for offset in span]
+
+    return {
+        **labels,
+        "text": prose[first : bisect_left(places, end)],
+        "entities": {key: list(map(moved, spans)) for key, spans in labels["entities"].items()},
+        "groups": [{**group, "anaphor": moved(group["anaphor"])} for group in labels["groups"]],
+    }
+
+
+@cache
+def _posts(path: Path) -> dict[str, str]:
+    """The posts of a JSONL file by id, or a whole text under the empty id."""
+    text = path.read_bytes().decode("utf-8")
+    if path.suffix != ".jsonl":
+        return {"": text}
+    posts = map(json.loads, text.strip().split("\n"))
+    return {post.get("id") or post["page"]: post["text"] for post in posts}
+
+
+@lru_cache(maxsize=1)
+def _markdown(source: str) -> Prose:
+    prose, places = "", []
+    for start, end, text, before, _ in prose_stretches(source, "markdown"):
+        prose += before + text
+        places += [start - 1] * len(before) + [min(start + i, end - 1) for i in range(len(text))]
+    return prose, places
+
+
+@lru_cache(maxsize=1)
+def _cnxml(source: str) -> Prose:
+    prose, position = "", 0
+    places: list[int] = []
+    for markup in _CNXML.finditer(source):
+        gap = "\n\n" * (markup[0] in _BLOCK_ENDS)
+        prose += source[position : markup.start()] + gap
+        places += [*range(position, markup.start()), *[markup.start()] * len(gap)]
+        position = markup.end()
+    return prose, places

@@ -1,0 +1,191 @@
+"""Corpora in other schemes, stand-off labels in markup, and groups that need no labelling."""
+
+import hashlib
+import json
+
+import pytest
+import torch
+from markup import parse, toy_documents
+
+from spacy_anaphora.corpus import read_corpus, write_corpus
+from spacy_anaphora.models.gold import Gold, with_detected_boundaries
+from spacy_anaphora.models.ranker.classes import NEW_ENTITY, UNKNOWN, Target
+from spacy_anaphora.records import Scheme
+from spacy_anaphora.text.reading import read
+from spacy_anaphora.training import source_trials
+from spacy_anaphora.training.free_groups import from_coordinations, from_members
+from spacy_anaphora.training.gap import read_gap, score_gap
+from spacy_anaphora.training.other_scheme import score_by_heads
+from spacy_anaphora.training.plurals import write_passages
+from spacy_anaphora.training.readers import make_example
+from spacy_anaphora.training.standoff import with_text
+from spacy_anaphora.training.tne import read_page, read_tne
+
+PAGE = """<script>
+\tvar BRIDGING_RESULTS_UNFOLDED = [{'bridge': 0, 'complement': 2, 'preposition': 'member(s) of'}, \
+{'bridge': 1, 'complement': 2, 'preposition': 'member(s) of'}, \
+{'bridge': 1, 'complement': 0, 'preposition': 'of'}];
+\tvar text = {'raw_text': "Oslo beat Turku. Both teams left Oslo."};
+\tvar nps = [{'start_index': 0, 'end_index': 4, 'id': 0}, {'start_index': 10, 'end_index': 15, \
+'id': 1}, {'start_index': 17, 'end_index': 27, 'id': 2}, {'start_index': 33, 'end_index': 37, \
+'id': 3}];
+\tvar coref = [{'id': 0, 'members': [0, 3]}, {'id': 1, 'members': [1]}, {'id': 2, 'members': [2]}];
+</script>"""
+GAP_HEADER = "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\tURL\n"
+
+
+def texts(passage):
+    return {k: [passage["text"][a:b] for a, b in spans] for k, spans in passage["entities"].items()}
+
+
+@pytest.fixture
+def gap(tmp_path):
+    row = "x-1\tAnn's aunt Eve said she left.\tshe\t20\tAnn\t0\tFALSE\tEve\t11\tTRUE\tnone\n"
+    (tmp_path / "gap.tsv").write_text(GAP_HEADER + row)
+    write_passages(read_gap(tmp_path / "gap.tsv"), tmp_path / "gap_dev.jsonl")
+    return tmp_path / "gap_dev.jsonl"
+
+
+def test_a_tne_page_gives_chains_and_a_group_that_says_its_size(tmp_path):
+    (tmp_path / "1.html").write_text(PAGE)
+    (tmp_path / "train.jsonl").write_text(json.dumps(read_page(tmp_path / "1.html")))
+    (passage,) = read_tne(tmp_path / "train.jsonl")
+    assert texts(passage) == {"0": ["Oslo", "Oslo"], "1": ["Turku"], "2": ["Both teams"]}
+    ((group,),) = (own["groups"] for own in from_members([passage]))
+    assert (group["entity"], group["members"]) == ("2", ["0", "1"])
+    assert not list(from_members([{**passage, "members": {"2": ["0"]}}]))
+
+
+def test_tnes_own_pages_give_its_lines(shared):
+    folder = shared / "corpora/tne"
+    lines = {
+        *(folder / "train.jsonl").open(encoding="utf-8"),
+        *(folder / "dev.jsonl").open(encoding="utf-8"),
+    }
+    pages = [read_page(path) for path in folder.glob("sample-pages/*/*.html")]
+    assert pages and {json.dumps(page, ensure_ascii=False) + "\n" for page in pages} <= lines
+
+
+@pytest.mark.parametrize(
+    ("response", "f1"),
+    [
+        ("[a [b Ann 's] aunt Eve] said [a she] left .", 1),
+        ("[a [b Ann 's] aunt Eve] said [b she] left .", 0),
+        ("[a [a Ann 's] aunt Eve] said [a she] left .", 2 / 3),
+    ],
+)
+def test_gap_counts_a_name_that_heads_a_mention(gap, response, f1):
+    scores = score_gap(read_corpus(gap), [parse(response)])
+    assert (scores["f1"], scores["feminine"]) == pytest.approx((f1, f1))
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".spacy"])
+def test_a_scheme_is_stored(gap, suffix):
+    write_corpus(read_corpus(gap), gap.with_name(f"again{suffix}"))
+    assert read_corpus(gap.with_name(f"again{suffix}"))[0].scheme == Scheme(False, False, False)
+
+
+def test_other_boundaries_score_by_their_heads():
+    key = parse("[a The mayor] of [b Ely] lost . Ann met [a him] and it rained .")
+    response = parse("[a The mayor of [b Ely]] lost . [c Ann] met [a him] and [c it] rained .")
+    assert score_by_heads([key], [response]) == 1
+
+
+def test_other_boundaries_give_way_to_the_detectors(make_toy):
+    text = read(make_toy().make_doc("The mayor of Ely met judge Amy Roe")).text
+    listed = [(0, 2), (3, 4), (6, 8)]
+    gold = Gold(False, Scheme(False), {own: Target(*own, NEW_ENTITY) for own in listed})
+    detected = {(0, 4): 0.9, (0, 2): 0.2, (3, 4): 0.5, (5, 8): 0.8}
+    assert list(with_detected_boundaries(gold, text, detected).mentions) == [(0, 4), (3, 4), (5, 8)]
+
+
+def test_a_scheme_decides_which_stages_learn(make_toy):
+    def losses(**scheme):
+        nlp = make_toy("mention_detector", "cluster_ranker", "split_antecedent")
+        document = parse("[a Ann] met [b Tom] . [c=a+b The two] left . [d They] saw [e Bo] .")
+        document.partial, document.scheme = True, Scheme(**scheme)
+        document.groups = document.groups if scheme.get("groups", True) else []
+        return [loss > 0 for loss in nlp.update([make_example(nlp, document)], sgd=False).values()]
+
+    assert losses() == [True, True, True]
+    assert losses(boundaries=False) == [False, True, True]
+    assert losses(boundaries=False, groups=False) == [False, True, False]
+
+
+def test_a_link_to_an_unmarked_span_is_no_error_where_chains_have_gaps(make_toy):
+    nlp = make_toy()
+    network, text = nlp.pipeline[0][1].network, read(nlp.make_doc(toy_documents()[2].text)).text
+
+    def loss(may_corefer):
+        targets = [Target(0, 1, UNKNOWN, may_corefer=may_corefer), Target(4, 5, NEW_ENTITY, 0)]
+        words = network.encoder(text)
+        return network.head("cluster_ranker").loss(text, words, targets, torch.full((2,), 5.0))
+
+    assert loss(True) < 0.1 < 1 < loss(False)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "prose"),
+    [
+        ("blog/a.md", "# Hi\n\n*Ann* met [Tom](http://x.org).", "Ann met Tom."),
+        (
+            "textbooks/a.cnxml",
+            "<para><term>Ann</term> met<footnote>x</footnote> Tom.</para>",
+            "Ann met Tom.",
+        ),
+    ],
+)
+def test_labels_on_markup_move_to_its_prose(tmp_path, name, source, prose):
+    (tmp_path / name).parent.mkdir()
+    (tmp_path / name).write_text(source)
+    start, end = source.index("Ann"), source.rindex(".") + 1
+    tom = source.index("Tom") - start
+    labels = {"source": name, "start": start, "end": end, "groups": []}
+    labels |= {"sha1": hashlib.sha1(source[start:end].encode()).hexdigest()}
+    passage = with_text({**labels, "entities": {"a": [[0, 3]], "b": [[tom, tom + 3]]}}, tmp_path)
+    assert (passage["text"], texts(passage)) == (prose, {"a": ["Ann"], "b": ["Tom"]})
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ann and Tom sailed. They sank.", ["Ann, along with Tom, sailed. They sank."]),
+        ("I saw Ann and Tom. They sank.", ["I saw Ann as well as Tom. They sank."]),
+        ("Ann and Tom sail. They sink.", []),
+        ("I sat between Ann and Tom. They sank.", []),
+    ],
+)
+def test_a_coordination_is_reworded_only_where_the_grammar_holds(text, expected):
+    ann, they = text.index("Ann"), [text.index("They"), text.index("They") + 4]
+    entities = {"a": [[ann, ann + 3]], "b": [[ann + 8, ann + 11]], "c": [[ann, ann + 11], they]}
+    group = {"entity": "c", "kind": "coordination", "members": ["a", "b"], "anaphor": they}
+    found = list(
+        from_coordinations([{"id": "", "text": text, "entities": entities, "groups": [group]}])
+    )
+    assert [passage["text"] for passage in found] == expected
+    assert all(texts(own) == {"a": ["Ann"], "b": ["Tom"], "c": ["They"]} for own in found)
+
+
+def test_each_source_gets_a_run_from_the_same_weights(project, toy_config, gap, monkeypatch):
+    monkeypatch.setattr(source_trials, "_HALF_BATCH_WORDS", 20)
+    data, output = gap.parent, gap.parent / "report.json"
+    names = "nonfiction tne gap kinds tne_members reworded"
+    names += " tne_dev nonfiction_dev real_dev passages_dev"
+    for name in (*(f"{name}.jsonl" for name in names.split()), "train.spacy", "dev.spacy"):
+        write_corpus(toy_documents(), data / name)
+    config = project / "configs/refine.cfg"
+    source_trials.compare_sources(
+        toy_config["weights"], config, data, output, 2, toy_config["encoder"]
+    )
+    report = json.loads(output.read_text())
+    assert list(report) == [
+        "untrained",
+        "mix",
+        "nonfiction",
+        "tne",
+        "gap",
+        "kinds",
+        "free_groups",
+        "all",
+    ]
+    assert report["untrained"]["gum"] == report["untrained"]["nonfiction"]["strict"] == 1
