@@ -28,6 +28,8 @@ class Item:
     progress: int = 0
     # Of the table that it came from.
     delimiter: str = ""
+    # Whether its file's suffix says so.
+    is_transcript: bool = False
 
     @property
     def where(self) -> str:

@@ -23,6 +23,7 @@ from .table_input import find_header, read_rows
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json", ".jsonlines")
 _TABLE_SUFFIXES = (".csv", ".tsv")
+_SUBTITLE_SUFFIXES = (".srt", ".vtt")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -94,7 +95,8 @@ class Reader:
             raise ValueError("not text: it is full of null bytes")
         else:
             name = one_line(source.label) if source.path else source.relative.name
-            yield Item(source, name, text, progress=source.size or 0)
+            is_transcript = kind is None and suffix in _SUBTITLE_SUFFIXES
+            yield Item(source, name, text, progress=source.size or 0, is_transcript=is_transcript)
 
     def _table(self, source: Source, stream: BinaryIO, lines: Iterator[str]) -> Iterator[Item]:
         header = find_header(lines, self.text_field or "text")

@@ -61,4 +61,6 @@ def _make_doc(nlp: Language, item: Item, transcript: bool) -> Doc:
         raise ValueError(TOO_LONG)
     if not isinstance(item.content, str):
         return doc_from_turns(nlp, item.content)
-    return doc_from_transcript(nlp, item.content) if transcript else make_doc(nlp, item.content)
+    if transcript or item.is_transcript:
+        return doc_from_transcript(nlp, item.content)
+    return make_doc(nlp, item.content)

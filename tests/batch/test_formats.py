@@ -148,6 +148,18 @@ def test_a_transcript(resolve):
     assert err.startswith("error: --text: no speaker was found")
 
 
+@pytest.mark.parametrize("name", ["film.srt", "FILM.VTT"])
+def test_subtitles_are_known_by_their_suffix(resolve, tmp_path, name):
+    cues = (
+        "1\n00:01.000 --> 00:02.000\n<v Al>I came.\n\n2\n00:02.000 --> 00:03.000\n<v Al>I left.\n"
+    )
+    (tmp_path / name).write_text(cues)
+    data = json.loads(resolve(name, "--format", "jsonl").out)
+    assert data["text"] == cues
+    assert [cues[start:end] for start, end in data["entities"]["1"]] == ["I", "I"]
+    assert "#1" not in resolve(name, "--input-format", "text").out
+
+
 def test_html_is_one_page(resolve):
     out = resolve("--text", STORY, "--text", "<script>", "--format", "html").out
     assert [out.count(part) for part in ("<html", "<script", "<section", "</html>")] == [1, 1, 2, 1]

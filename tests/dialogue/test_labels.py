@@ -31,11 +31,11 @@ def test_nothing_gives_no_turns(nlp):
     assert turns_of(doc_from_transcript(nlp, "")) == []
 
 
-@pytest.mark.parametrize(
-    "text", ["No one speaks.", "1\n00:00:01,000 --> 00:00:03,000\nHi", "Note: a"]
-)
+@pytest.mark.parametrize("text", ["No one speaks.", "We eat at 12:30\nin town.", "Note: a"])
 def test_a_transcript_without_a_speaker_is_refused(nlp, text):
-    with pytest.raises(ValueError, match=r'no speaker was found.*"\[00:12\] Ann:"'):
+    with pytest.raises(
+        ValueError, match=r'no speaker was found.*WebVTT.*WhatsApp.*"\[00:12\] Ann:"'
+    ):
         doc_from_transcript(nlp, text)
 
 

@@ -1,0 +1,5 @@
+"""Making a Doc whose `doc.spans["speakers"]` says who speaks each turn."""
+
+from .docs import doc_from_transcript, doc_from_turns
+
+__all__ = ["doc_from_transcript", "doc_from_turns"]
