@@ -4,15 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .. import annotation  # noqa: F401  (registers the extensions)
+from ..annotation.entities import Entity
 from ..escaping import one_line
+from ..text.reading import SPEAKERS
+from ..text.surface import MARKUP
+from .turns import shown_turns
 
 # Mentions that all cross one another need a number of cuts that is the square of theirs.
 MAX_CUTS = 500_000
 
 _NAME_LENGTH = 60
+_PERSONAL = frozenset({"he", "him", "his", "she", "her"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +30,12 @@ class Listed:
     name: str
     count: int
     members: tuple[int, ...]
+    aliases: tuple[str, ...]
+    # Its type, such as "place", and its label in `doc.spans["speakers"]`. Each may be empty.
+    label: str
+    speaker: str
+    # Whether it speaks or is a named person.
+    is_character: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,31 +88,34 @@ class Speaker:
 Node = str | Piece | End | Speaker
 
 
-def list_entities(doc: Doc) -> list[Listed]:
-    """The entities that get a number, most frequent first."""
+def list_entities(doc: Doc, *, all_speakers: bool = False) -> list[Listed]:
+    """The entities that get a number, most frequent first.
+
+    With `all_speakers`, a speaker gets one even if mentioned only once.
+    """
     members = {
         plural.entity.id: tuple(member.id for member in plural.members)
         for plural in doc._.plural_entities
     }
     in_plurals = set(members).union(*members.values())
-    entities = [e for e in doc._.discourse_entities if len(e.mentions) > 1 or e.id in in_plurals]
-    entities.sort(key=lambda entity: (-len(entity.mentions), entity.id))
-    return [
-        Listed(
-            entity.id,
-            rank,
-            one_line(entity.main.text, _NAME_LENGTH),
-            len(entity.mentions),
-            members.get(entity.id, ()),
-        )
-        for rank, entity in enumerate(entities)
+    with_speakers = all_speakers and bool(doc.spans.get(SPEAKERS))
+    entities = [
+        entity
+        for entity in doc._.discourse_entities
+        if len(entity.mentions) > 1 or entity.id in in_plurals or (with_speakers and entity.speaker)
     ]
+    entities.sort(key=lambda entity: (-len(entity.mentions), entity.id))
+    return [_listed(e, rank, members.get(e.id, ())) for rank, e in enumerate(entities)]
 
 
 def mark_up(doc: Doc, listed: list[Listed]) -> list[Node]:
     """The whole text in order, with properly nested pieces. Its strings join to `doc.text`."""
     text = doc.text
-    speakers = _speakers(doc, text)
+    speakers = {
+        turn.start: one_line(turn.speaker)
+        for turn in shown_turns(doc, text)
+        if turn.is_change and not turn.label
+    }
     starting: defaultdict[int, list[Mark]] = defaultdict(list)
     ending: Counter[int] = Counter()
     edges = {0, len(text), *speakers}
@@ -160,15 +174,25 @@ def _marks(doc: Doc, listed: list[Listed]) -> Iterator[Mark]:
             yield Mark(span.start_char, span.end_char, non_referring=span.label_ or "non-referring")
 
 
-def _speakers(doc: Doc, text: str) -> dict[int, str]:
-    """Where the speaker changes, unless the text itself names the speaker there."""
-    changes = {}
-    previous, previous_end = None, 0
-    for turn in sorted(doc.spans.get("speakers", ()), key=lambda turn: turn.start):
-        name = turn.label_
-        before = text[previous_end : turn.start_char]
-        named = name in before or text.startswith(f"{name}:", turn.start_char)
-        if name != previous and not named:
-            changes[turn.start_char] = one_line(name)
-        previous, previous_end = name, turn.end_char
-    return changes
+def _listed(entity: Entity, rank: int, members: tuple[int, ...]) -> Listed:
+    # A description is shown as it is written, unless tags or times may lie inside it.
+    prefers_name = entity.speaker or entity.aliases or MARKUP in entity.main.doc.spans
+    name = (entity.name if prefers_name else None) or entity.main.text
+    labels = Counter(span.label_ for span in entity.mentions if span.label)
+    label = max(labels, key=labels.__getitem__, default="")
+    is_person = label == "person" if label else any(map(_is_personal, entity.mentions))
+    return Listed(
+        entity.id,
+        rank,
+        one_line(name, _NAME_LENGTH),
+        len(entity.mentions),
+        members,
+        tuple(entity.aliases),
+        label,
+        entity.speaker or "",
+        is_character=not members and bool(entity.speaker or (is_person and entity.aliases)),
+    )
+
+
+def _is_personal(mention: Span) -> bool:
+    return len(mention) == 1 and mention[0].lower_ in _PERSONAL

@@ -1,87 +1,35 @@
-"""The HTML view in headless Chromium, driven over the WebDriver protocol."""
+"""The HTML view in headless browsers."""
 
-import json
-import os
 import re
-import shutil
-import subprocess
-from http.client import HTTPConnection
+import textwrap
 
 import pytest
+import spacy
+from browsers import DOWN, END, ENTER, ESCAPE, PHONE, RIGHT, TAB, Chromium, chromium, firefox
+from spacy.tokens import Span
 
+from spacy_anaphora import doc_from_transcript, doc_from_turns
 from spacy_anaphora.output.html import render
 
-TAB, ENTER, ESCAPE, END, RIGHT, DOWN = "\ue004", "\ue007", "\ue00c", "\ue010", "\ue014", "\ue015"
-SHIFT = "\ue008"
-FLAGS = [
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-]
 
-
-class Browser:
-    def __init__(self, port, folder):
-        self.port, self.folder, self.session = port, folder, ""
-        flags = [*FLAGS, f"--user-data-dir={folder / 'profile'}", "--window-size=1200,800"]
-        if os.name == "posix" and os.geteuid() == 0:
-            flags.append("--no-sandbox")
-        options = {"goog:chromeOptions": {"binary": shutil.which("chromium"), "args": flags}}
-        self.session = "/" + self.call("", {"capabilities": {"alwaysMatch": options}})["sessionId"]
-
-    def call(self, path, body=None, method="POST"):
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=180)
-        connection.request(method, f"/session{self.session}{path}", body and json.dumps(body))
-        response = connection.getresponse()
-        value = json.load(response)["value"]
-        connection.close()
-        assert response.status == 200, value
-        return value
-
-    def show(self, source):
-        page = self.folder / "page.html"
-        page.write_text(source, encoding="utf-8")
-        self.point("html", at_corner=True)
-        self.call("/url", {"url": page.as_uri()})
-
-    def evaluate(self, expression):
-        return self.call("/execute/sync", {"script": f"return {expression}", "args": []})
-
-    def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({selector!r})].map(e=>e.textContent)")
-
-    def point(self, selector, *, click=False, at_corner=False):
-        origin = self.evaluate(f"document.querySelector({selector!r})")
-        move = {"type": "pointerMove", "origin": "viewport" if at_corner else origin}
-        actions = [{**move, "x": 0, "y": 0, "duration": 0}]
-        if click:
-            actions += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self.call("/actions", {"actions": [{"type": "pointer", "id": "p", "actions": actions}]})
-
-    def press(self, *keys, shift=False):
-        """Press the keys, and return the text that then has the focus."""
-        actions = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
-        if shift:
-            down, up = ({"type": kind, "value": SHIFT} for kind in ("keyDown", "keyUp"))
-            actions = [down, *actions, up]
-        self.call("/actions", {"actions": [{"type": "key", "id": "k", "actions": actions}]})
-        return self.evaluate("document.activeElement.textContent")
+@pytest.fixture(scope="module", params=[chromium, firefox])
+def browser(request, tmp_path_factory):
+    with request.param(tmp_path_factory.mktemp("browser")) as browser:
+        yield browser
 
 
 @pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not (shutil.which("chromium") and shutil.which("chromedriver")):
-        pytest.skip("needs chromium and chromedriver (Debian: chromium, chromium-driver)")
-    with subprocess.Popen(
-        ["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True
-    ) as driver:
-        try:
-            found = (re.search(r"successfully on port (\d+)", line) for line in driver.stdout)
-            port = int(next(filter(None, found))[1])
-            browser = Browser(port, tmp_path_factory.mktemp("browser"))
-            yield browser
-            browser.call("", method="DELETE")
-        finally:
-            driver.terminate()
+def nlp():
+    return spacy.blank("en")
+
+
+def with_entities(doc, *entities):
+    """Each entity is a type and the one-word mentions of it, by their words or their indices."""
+    for number, (label, *words) in enumerate(entities, 1):
+        doc.spans[f"coref_clusters_{number}"] = [
+            Span(doc, t.i, t.i + 1, label=label) for t in doc if t.text in words or t.i in words
+        ]
+    return doc
 
 
 def test_pointing_at_a_plural_lights_it_and_its_members(browser, story):
@@ -120,7 +68,9 @@ def test_the_keyboard_reaches_everything(browser, story):
 
 def test_brackets_and_numbers_need_no_colour(browser, story, crossing):
     def drawn():
-        content = "['::before', '::after'].map(p => getComputedStyle(e, p).content)"
+        # Firefox leaves attr() as it is written.
+        one = "getComputedStyle(e, p).content.replace('attr(data-label)', e.dataset.label)"
+        content = f"['::before', '::after'].map(p => {one})"
         pairs = browser.evaluate(f"[...document.querySelectorAll('.sa-m')].map(e => {content})")
         return [re.sub('none|[" ]', "", "…".join(pair)) for pair in pairs]
 
@@ -137,7 +87,7 @@ def test_scripts_in_the_text_and_in_a_speakers_name_stay_text(browser, hostile):
     browser.point(".sa-m")
     assert browser.texts(".sa-speaker") == ['"><b><script>window.ran=1</script>', "Bo"]
     assert "<script>window.ran=1</script>" in browser.texts(".sa-status")[0]
-    assert browser.evaluate("[window.ran, document.scripts.length]") == [None, 1]
+    assert browser.evaluate("[window.ran ?? null, document.scripts.length]") == [None, 1]
 
 
 def test_views_in_one_notebook_leave_each_other_alone(browser, story):
@@ -156,3 +106,138 @@ def test_the_end_of_a_long_text_is_in_reach(browser, annotated):
     assert browser.press(TAB, TAB, END) == "She"
     box = browser.evaluate("document.activeElement.getBoundingClientRect().toJSON()")
     assert 0 < box["top"] < browser.evaluate("innerHeight")
+
+
+@pytest.mark.parametrize("has_labels", [True, False])
+def test_speakers_are_named_lit_and_set_apart(browser, nlp, has_labels):
+    turns = [("Ann", "I wrote."), ("Bo", "Did you?"), ("Ann", "Yes."), ("Cy", "Ask me.")]
+    text = "\n".join(f"[0:0{i}] {name}: {words}" for i, (name, words) in enumerate(turns))
+    doc = doc_from_transcript(nlp, text) if has_labels else doc_from_turns(nlp, turns)
+    browser.show(render(with_entities(doc, ("", "I", "you"), ("", "me"))))
+    assert browser.texts(".sa-name") == ["Ann", "Cy"]
+    browser.point(".sa-m")
+    assert browser.texts(".sa-text .sa-lit") == ["Ann", "I", "you", "Ann"]
+    browser.point('.sa-label[data-entity="2"]', click=True)
+    assert browser.texts(".sa-text .sa-lit") == ["Cy", "me"]
+    labels, rules = browser.boxes(".sa-text b"), browser.boxes(".sa-turn")
+    for above, rule, below in zip(labels[:-1], rules, labels[1:], strict=True):
+        assert above["bottom"] < rule["top"] < rule["bottom"] < below["top"]
+
+
+def test_a_phone_shows_the_whole_status_and_steps_by_touch(browser, annotated):
+    first, second = "Annabel Featherstonehaugh", "Bartholomew Cholmondeley"
+    doc = annotated(
+        f"{first} met {second} . They sat . " + "Rain fell all day . " * 300 + "Both left",
+        [[(0, 2)], [(3, 5)], [(6, 7), (1509, 1510)]],
+        groups={2: [0, 1]},
+    )
+    browser.show(render(doc, title="A meeting"), PHONE)
+    assert browser.evaluate("[innerWidth, innerHeight]") == list(PHONE)
+    right, down, left = (f'.sa-step[data-key="Arrow{key}"]' for key in ("Right", "Down", "Left"))
+    assert [browser.tap(step) for step in (right, right, right)] == [first, second, "They"]
+    assert browser.tap(down) == "Both"
+    assert f"{first} + {second}" in browser.texts(".sa-status")[0]
+    hidden = "e => e.scrollWidth - e.clientWidth + e.scrollHeight - e.clientHeight"
+    assert browser.evaluate(
+        f"[...document.querySelectorAll('html, .sa-status')].map({hidden})"
+    ) == [0, 0]
+    text, mention, status, *steps = browser.boxes(".sa-text, .sa-m:focus, .sa-status, .sa-step")
+    assert text["top"] < mention["top"] < mention["bottom"] < text["bottom"] < status["top"]
+    assert all(min(box["width"], box["height"]) >= 44 and box["bottom"] <= 720 for box in steps)
+    assert browser.tap(left) == "They"
+    assert browser.tap(".sa-row") == "They"
+
+
+def test_a_resting_pointer_leaves_the_highlight_alone(browser, nlp):
+    doc = with_entities(nlp("Ann met Tom.\n" * 60), ("", "Ann"), ("", "Tom"))
+    browser.show(render(doc))
+    tom = '.sa-m[data-entity="2"]'
+    browser.point(".sa-m", click=True)
+    browser.point(tom)
+    assert browser.texts(".sa-lit .sa-name") == ["Tom"]
+    # By whole lines, so that another "Tom" comes to lie under the pointer.
+    browser.evaluate("document.querySelector('.sa-text').scrollBy(0, 5 * 33.6)")
+    browser.settle()
+    assert browser.texts(".sa-lit .sa-name") == ["Ann"]
+    browser.press(*[DOWN] * 30)
+    browser.settle()
+    assert browser.texts(".sa-status") == ["1: Ann · mention 31 of 60 · score 1.00"]
+    browser.point(f".sa-m:focus + {tom}")
+    assert browser.texts(".sa-lit .sa-name") == ["Tom"]
+
+
+def contrast(first, second):
+    """As WCAG defines it, of two colours written "rgb(…)"."""
+
+    def luminance(colour):
+        channels = [int(value) / 255 for value in re.findall(r"\d+", colour)]
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    darker, lighter = sorted([luminance(first), luminance(second)])
+    return lighter / darker
+
+
+def colours(browser, selector):
+    styles = f"[...document.querySelectorAll({selector!r})].map(e => getComputedStyle(e))"
+    return browser.evaluate(f"{styles}.map(style => [style.color, style.backgroundColor])")
+
+
+def is_dark(browser):
+    return contrast(colours(browser, ".sa-view")[0][1], "rgb(0, 0, 0)") < 2
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_a_notebooks_theme_is_followed_and_readable(browser, nlp, dark):
+    doc = with_entities(nlp(" ".join("abcdefghij" * 2)), *(("", word) for word in "abcdefghij"))
+    theme = f'<body data-jp-theme-light="{str(not dark).lower()}">'
+    browser.show(f'<meta charset="utf-8">{theme}{render(doc)._repr_html_()}')
+    assert is_dark(browser) == dark
+    pairs = colours(browser, ".sa-view, .sa-m, .sa-id, .sa-step, .sa-filter input")
+    assert min(contrast(*pair) for pair in pairs) >= 4.5
+
+
+def test_the_systems_dark_theme_is_followed(browser, story):
+    if not isinstance(browser, Chromium):
+        pytest.skip("Firefox cannot change its system theme while it runs")
+    browser.show(render(story))
+    for theme in ("dark", "light"):
+        feature = {"name": "prefers-color-scheme", "value": theme}
+        browser.emulate("setEmulatedMedia", features=[feature])
+        assert is_dark(browser) == (theme == "dark")
+
+
+def test_characters_come_first_and_the_list_filters(browser, nlp):
+    things = ["cups", "pens", "hats", "maps", "keys", "jars", "nets"]
+    text = "We saw Zoë and Ida in Zorn , and Idaho , " * 2 + "with Zorn and Zoë and Zoe , "
+    doc = nlp(text + " and ".join(things * 2))
+    people = ("person", "Ida"), ("person", "Zoë", "Zoe")
+    places = ("place", "Zorn"), ("place", "Idaho")
+    browser.show(render(with_entities(doc, *places, *people, *(("object", t) for t in things))))
+
+    def shown():
+        names = "[...document.querySelectorAll('.sa-list h3, .sa-name, .sa-no-match')]"
+        return browser.evaluate(f"{names}.filter(e => e.offsetHeight).map(e => e.textContent)")
+
+    assert shown()[:6] == ["Characters", "Zoë", "Ida", "Other entities", "Zorn", "Idaho"]
+    browser.press(TAB, TAB, TAB, *"ZO")
+    assert shown() == ["Characters", "Zoë", "Other entities", "Zorn"]
+    assert browser.press(DOWN, DOWN) == "1Zorn3"
+    browser.press(TAB, shift=True)
+    browser.press(*"pl")
+    assert shown() == ["Other entities", "Zorn"]
+    browser.point(".sa-filter input", click=True)
+    assert browser.press(ENTER) == "Zorn"
+    browser.point(".sa-filter input", click=True)
+    browser.press("x")
+    assert shown() == ["No entity matches."]
+
+
+def test_hard_wrapped_text_reflows(browser, nlp):
+    lines = textwrap.wrap("Ann went down to the old mill and sat by the water all day. " * 2, 45)
+    doc = nlp("\n".join(lines) + "\n\nAnn left.")
+    browser.show(render(with_entities(doc, ("", "Ann"))), (1400, 800))
+    shown = browser.evaluate("document.querySelector('.sa-text').innerText")
+    assert shown == " ".join(lines) + "\n\nAnn left."
+    first, second, third = (box["top"] for box in browser.boxes(".sa-m"))
+    assert first == second < third

@@ -27,9 +27,9 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         classes = [attrs.get("class") for _, attrs in self.open]
-        if "sa-block" in classes and "sa-speaker" not in classes:
+        if "sa-block" in classes and not any("sa-speaker" in (c or "") for c in classes):
             for _, attrs in self.open:
-                if "data-entity" in attrs:
+                if "data-score" in attrs:
                     offsets = range(len(self.text), len(self.text) + len(data))
                     self.covered[int(attrs["data-entity"])].update(offsets)
             self.text += data
