@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     )
     from .text.markup.doc import doc_from_markup
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Chunk",

@@ -16,6 +16,8 @@ class Entity:
     id: int
     mentions: list[Span]
     scores: list[float]
+    # Its type, such as "person", where the model or a corpus gives one.
+    label: str | None = None
 
     @cached_property
     def _naming(self) -> Naming:

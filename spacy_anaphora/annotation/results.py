@@ -37,6 +37,7 @@ class Scored(NamedTuple):
     label: str = ""
     # The id of a span that is only some of the words in its tokens.
     part: str = ""
+    entity_type: str = ""
 
     @property
     def bounds(self) -> Bounds:
@@ -119,7 +120,9 @@ def write_results(doc: Doc, results: Results, pipe: str) -> None:
     def write(writer: Writer, key: str, items: list[Scored] | None) -> None:
         if items is not None:
             spans = (span_at(item.bounds, item.label, item.part) for item in items)
-            writer.write(key, spans, scores=[item.score for item in items])
+            types = [item.entity_type for item in items]
+            attrs = {"types": types} if any(types) else {}
+            writer.write(key, spans, scores=[item.score for item in items], **attrs)
 
     write(Writer(doc, DETECTOR, pipe), CANDIDATES, results.candidates)
     ranker = Writer(doc, RANKER, pipe)

@@ -1,8 +1,10 @@
 """Entities as objects, built once from the plain data in `doc.spans`."""
 
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 
 from ..text.reading import SPEAKERS
 from ..text.words import Bounds
@@ -31,13 +33,15 @@ class View:
         self.by_bounds: dict[Bounds, Entity] = {}
         for number, key in clusters.items():
             if scored := sorted(scored_spans(doc.spans[key]), key=_text_order):
-                self._add(Entity(number, [s for s, _ in scored], [p for _, p in scored]))
+                label = _commonest(_types(doc.spans[key]).values())
+                self._add(Entity(number, [s for s, _ in scored], [p for _, p in scored], label))
         number = max(clusters, default=0)
         if MENTIONS in doc.spans:
+            types = _types(doc.spans[MENTIONS])
             for span, score in sorted(scored_spans(doc.spans[MENTIONS]), key=_text_order):
                 if (span.start, span.end) not in self.by_bounds:
                     number += 1
-                    self._add(Entity(number, [span], [score]))
+                    self._add(Entity(number, [span], [score], types[span.start, span.end] or None))
         self._listing = list(self.entities)
 
     def _add(self, entity: Entity) -> None:
@@ -96,6 +100,18 @@ def view_of(doc: Doc, *, quick: bool = False) -> View:
         view = vars(doc.spans)["_anaphora_view"] = None
         view = vars(doc.spans)["_anaphora_view"] = View(doc)
     return view
+
+
+def _types(group: SpanGroup) -> dict[Bounds, str]:
+    """A span's own label, else the type that the model gave it."""
+    predicted = group.attrs.get("types", ())
+    predicted = predicted if len(predicted) == len(group) else [""] * len(group)
+    return {(s.start, s.end): s.label_ or own for s, own in zip(group, predicted, strict=True)}
+
+
+def _commonest(types: Iterable[str]) -> str | None:
+    counts = Counter(filter(None, types))
+    return max(counts, key=counts.__getitem__, default=None)
 
 
 def _text_order(scored: tuple[Span, float]) -> Bounds:

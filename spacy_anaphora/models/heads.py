@@ -75,6 +75,8 @@ class Head(nn.Module):
 class Ranker(Head):
     # The kinds of non-referring expression that it tells apart.
     kinds: list[str]
+    # Whether it has been taught the types of entities.
+    knows_types = False
 
     @property
     def saved_state(self) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """A Doc's entities as rows of plain data."""
 
-from collections import Counter
 from typing import Any
 
 from spacy.tokens import Doc
@@ -26,7 +25,6 @@ def entity_table(doc: Doc) -> list[dict[str, Any]]:
     }
     rows = []
     for entity in doc._.discourse_entities:
-        labels = Counter(span.label_ for span in entity.mentions if span.label)
         mentions = [
             {
                 "text": span.text,
@@ -40,7 +38,7 @@ def entity_table(doc: Doc) -> list[dict[str, Any]]:
             {
                 "id": entity.id,
                 "name": entity.name,
-                "label": max(labels, key=labels.__getitem__, default=None),
+                "label": entity.label,
                 "aliases": entity.aliases,
                 "mentions": mentions,
                 "members": members.get(entity.id, []),

@@ -10,6 +10,7 @@ from ..metrics import Counts, confidence_intervals, count_documents, score_count
 from ..records import Document
 from .baselines import baselines
 from .confidence import expected_calibration_error, link_outcomes, member_outcomes
+from .entity_types import score_labels
 from .gap import score_gap
 from .gender import scores_by_gender
 from .other_scheme import score_by_heads
@@ -35,6 +36,7 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
     raw = resolved(f"{split}.spacy", raw=True)
     report["raw_text"] = _coreference(raw)
     report["rewriting"] = score_rewriting(raw.keys, raw.docs)
+    report["labels"] = score_labels(main.keys, main.docs)
     report["gender"] = {"corpus": scores_by_gender(main.keys, main.responses())}
     if (data / "biographies_dev.jsonl").exists():
         trial = resolved("biographies_dev.jsonl", raw=True)

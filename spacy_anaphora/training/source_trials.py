@@ -103,7 +103,7 @@ def _train(resolver: Resolver, batches: Batches, name: str) -> None:
     torch.manual_seed(0)
     resolver.nlp.pipeline[0][1].weights.trainer.optimizer.state.clear()  # type: ignore[attr-defined]
     rate = warmup_linear(_LEARNING_RATE, len(batches) // 10, len(batches))
-    optimizer = Adam(rate, beta2=0.98, L2=0.01, grad_clip=1.0, use_averages=False)
+    optimizer = Adam(list(islice(rate, len(batches) + 1)), beta2=0.98, L2=0.01, grad_clip=1.0, use_averages=False)
     for step in trange(len(batches), desc=name, mininterval=20):
         resolver.nlp.update(batches[step], drop=0.15, sgd=optimizer)
         optimizer.step_schedules()

@@ -1,5 +1,7 @@
 """What the bundled model must get right on easy text."""
 
+import json
+
 import pytest
 from markup import clusters, plurals, results
 
@@ -117,3 +119,14 @@ def test_in_a_meeting_each_i_is_its_speaker(nlp):
         if t.text == "I"
     }
     assert len(pairs) == len(dict(pairs)) == len({entity for _, entity in pairs}) == 3
+
+
+def test_entities_have_their_types(nlp):
+    doc = nlp("Ann flew to Lisbon with her dog. She left it at a hotel.")
+    assert [doc[i]._.entity.label for i in (0, 3, 6)] == ["person", "place", "animal"]
+
+
+def test_a_texts_scores_do_not_depend_on_its_batch(fast, project):
+    lines = (project / "assets/plurals/passages-dev.jsonl").read_text(encoding="utf-8").splitlines()
+    texts = [json.loads(line)["text"] for line in lines[:40]]
+    assert [results(doc) for doc in fast.pipe(texts)] == [results(fast(text)) for text in texts]

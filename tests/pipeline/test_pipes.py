@@ -333,3 +333,7 @@ if __name__ == "__main__":
         assert (doc._.resolved_text, doc.user_data["threads"]) == (expected, 1)
 """)
     subprocess.run([sys.executable, script], check=True)
+
+
+def test_weights_that_were_never_taught_types_give_no_label(nlp):
+    assert {entity.label for entity in nlp(TEXT)._.discourse_entities} == {None}

@@ -5,6 +5,7 @@ Shapes: N mentions in view, B of them being decided, K candidates each.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -18,7 +19,7 @@ from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
 from ..linear import Linear, narrowed, widened
 from ..packing import packs
 from .choice import Decision
-from .classes import ENTITY_TYPES, NEW_GROUP, NON_REFERRING, Target
+from .classes import ENTITY_TYPES, NEW_GROUP, NON_REFERRING, UNKNOWN, Target
 from .cluster_layout import ClusterLayout
 from .decode import rank_clusters
 from .loss import ranker_loss
@@ -36,8 +37,10 @@ class ClusterRanker(Ranker):
         history: bool = True,
         oracle_clusters: bool = True,
         kinds: Sequence[str] = ("expletive",),
+        knows_types: bool = False,
     ) -> None:
         super().__init__()
+        self.knows_types = knows_types
         self.hidden = hidden
         self.candidates = candidates
         self.history = history
@@ -65,6 +68,10 @@ class ClusterRanker(Ranker):
             self.coarse_bias.weight[:, 0] = (1.5 * (value // 2 % 3) - 0.3 * (value // 6) - 2) / 4
             self.classes[-1].get_parameter("bias")[NEW_GROUP:] = -4
 
+    @property
+    def saved_state(self) -> dict[str, Any]:
+        return {**super().saved_state, "knows_types": self.knows_types}
+
     def predict(
         self, batch: Sequence[Candidates], calibration: Calibration, threshold: float, reduced: bool
     ) -> list[list[Decision]]:
@@ -75,6 +82,7 @@ class ClusterRanker(Ranker):
         ]
 
     def loss(self, text: Text, words: Tensor, targets: list[Target], logits: Tensor) -> Tensor:
+        self.knows_types |= any(target.entity_type != UNKNOWN for target in targets)
         return ranker_loss(self, text, words, targets, logits)
 
     def add_kinds(self, kinds: Sequence[str]) -> None:

@@ -34,15 +34,18 @@ def rank_mentions(
         decisions = next(decided) if given.roles else []
         join_characters(passage.reading.text, decisions, threshold)
         follow_speakers(passage.reading.text, decisions)
-        results.append(_results(passage, given, decisions))
+        results.append(_results(passage, given, decisions, network.head(RANKER).knows_types))
     return results
 
 
-def _results(passage: Passage, given: Given, decisions: list[Decision]) -> Results:
+def _results(passage: Passage, given: Given, decisions: list[Decision], typed: bool) -> Results:
     known = passage.known
     entities: dict[int | None, list[Scored]] = {}
     for decision in given.additions(decisions):
-        entities.setdefault(decision.cluster, []).extend(given.spans_of(decision))
+        spans = (
+            s._replace(entity_type=decision.entity_type * typed) for s in given.spans_of(decision)
+        )
+        entities.setdefault(decision.cluster, []).extend(spans)
     clusters = (entity for entity in entities.values() if len(entity) > 1)
     mentions = [span for entity in entities.values() for span in entity]
     mentions += [span._replace(score=1.0) for span in given.clustered.values()]
