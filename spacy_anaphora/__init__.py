@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     )
     from .text.markup.doc import doc_from_markup
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Chunk",
     "Edit",

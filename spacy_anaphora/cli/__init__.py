@@ -10,6 +10,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from .. import __version__
+from ..escaping import visible
+from ..files import exiting_on_signals
+
 _COMMANDS = {
     "resolve": "find the entities of texts, and what each pronoun refers to",
     "convert": "convert a corpus from one format to another",
@@ -25,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="spacy-anaphora", description="Anaphora resolution for spaCy."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
@@ -34,14 +39,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.set_defaults(run=module.run)
     args = parser.parse_args(arguments)
     try:
-        return int(args.run(args))
+        with exiting_on_signals():
+            return int(args.run(args))
     except BrokenPipeError:
         # Python flushes standard output again on exit, which would fail once more.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, OSError) as error:
-        message = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(error))
-        print(f"error: {message}", file=sys.stderr)
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}"
+        print(f"error: {visible(message)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from spacy_anaphora import __version__
 from spacy_anaphora.cli import main
 
 TEXT, REWRITTEN = "Ann came. She sat.\n", "Ann came. Ann sat.\n"
@@ -80,6 +81,13 @@ def test_an_old_output_survives_a_run_that_resolves_nothing(resolve):
     assert Path("out.txt").read_text() == "old"
 
 
+def test_a_read_only_output_is_refused(resolve):
+    Path("out.txt").write_text("old")
+    Path("out.txt").chmod(0o444)
+    assert resolve("in", "-o", "out.txt") == (1, "", "error: out.txt: the file is read-only\n")
+    assert Path("out.txt").read_text() == "old"
+
+
 def test_an_input_with_no_documents_gives_an_empty_output(resolve):
     Path("empty.jsonl").touch()
     status, _, err = resolve("empty.jsonl", "-o", "out.jsonl")
@@ -145,6 +153,12 @@ def test_bad_option_values(arguments, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["resolve", "in", *arguments])
     assert f"{arguments[0]}: {arguments[1]!r} is " in capsys.readouterr().err
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"spacy-anaphora {__version__}\n"
 
 
 @pytest.mark.parametrize("argument", ["--help", "gone.txt"])

@@ -7,9 +7,9 @@ from numbers import Integral, Real
 from spacy.tokens import Doc, Span
 
 from ... import annotation  # noqa: F401  (registers the extensions)
+from ...escaping import as_markup_text
 from ...text.grammar.passage import Passage
 from ...text.surface import MARKUP
-from ..escaping import as_markup_text
 from .antecedents import Antecedents
 from .edit import Edit
 from .mentions import Mention, Mentions
