@@ -17,6 +17,7 @@ from ..output import html
 from ..output.rewrite import resolve_text
 from ..output.terminal import format_pretty
 from .destination import Destination
+from .entity_output import entity_rows, format_entities
 from .item import Item
 from .options import Options
 from .prediction import to_document, to_json, with_fields
@@ -33,7 +34,7 @@ class Formatter:
     report: Report
 
     def parts(self, results: Iterable[tuple[Item, Doc]]) -> Iterator[tuple[Item, Any]]:
-        """A string for each document; for a table a Row, and for a corpus format a Document."""
+        """A string for each document; rows for a table, and for a corpus format a Document."""
         for item, doc in results:
             try:
                 part = self._part(item, doc)
@@ -65,6 +66,8 @@ class Formatter:
                 return resolve_text(doc, **self._rewriting(doc))
             case "jsonl":
                 return json_line(self._with_fields(to_json(item, doc, self._rewriting(doc)), item))
+            case "csv":
+                return entity_rows(item.name, doc)
             case "table":
                 own = {} if item.fields else {"id": item.name, "text": doc.text}
                 own["resolved_text"] = resolve_text(doc, **self._rewriting(doc))
@@ -85,6 +88,8 @@ class Formatter:
                 yield from self._lines(parts)
             case "jsonl":
                 yield from parts
+            case "csv":
+                yield from format_entities(parts, self.destination.path)
             case "table":
                 yield from format_table(parts, self.destination.path)
             case format:

@@ -28,6 +28,8 @@ class Item:
     progress: int = 0
     # Of the table that it came from.
     delimiter: str = ""
+    # "markdown" or "html", if the text is one of these.
+    markup: str | None = None
 
     @property
     def where(self) -> str:

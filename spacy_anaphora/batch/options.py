@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-# Each output format, with the suffix of its files.
+# Each output format, with the suffix of its files. A suffix implies the last that has it.
 SUFFIXES = {
     "pretty": ".pretty",
     "text": ".txt",
     "jsonl": ".jsonl",
+    "csv": ".csv",
     "table": ".csv",
     "html": ".html",
     "conllu": ".conllu",
@@ -19,6 +20,7 @@ SUFFIXES = {
     "spacy": ".spacy",
 }
 INPUT_FORMATS = ("text", "jsonl", "table", "corpus")
+MARKUPS = ("markdown", "html", "none")
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
 
 
@@ -31,6 +33,7 @@ class Options:
     input_format: str | None = None
     text_field: str | None = None
     transcript: bool = False
+    markup: str | None = None
     encoding: str | None = None
     output: str | None = None
     format: str | None = None
@@ -49,6 +52,13 @@ class Options:
         """The arguments of `load_pipeline`."""
         names = ("model", "weights", "encoder", "threshold", "precision")
         return {name: getattr(self, name) for name in names}
+
+
+def markup_option(markup: str | None, *, transcript: bool) -> str | None:
+    """A transcript is read as it stands, whatever its suffix."""
+    if transcript and markup not in (None, "none"):
+        raise ValueError("a text is read either as a transcript or as markup, not as both")
+    return "none" if transcript else markup
 
 
 def rewriting_options(**given: Any) -> dict[str, Any]:

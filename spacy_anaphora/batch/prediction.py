@@ -1,9 +1,9 @@
 """A resolved Doc as a corpus record, and as a JSON object."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from ..annotation import from_doc
@@ -11,6 +11,7 @@ from ..formats import jsonl, with_predictions
 from ..output.rewrite import resolve_edits
 from ..output.rewrite.edit import apply_edits
 from ..records import Document
+from ..text.reading import read_any_length
 from .item import Item
 
 
@@ -73,15 +74,13 @@ def _rounded(score: float) -> float:
 
 
 def _add_sentences(doc: Doc) -> None:
-    """Corpus formats need sentences. They end at full stops and blank lines, never in a mention."""
-    starts = Sentencizer().predict([doc])[0]
-    for token in doc[1:]:
-        before = doc[token.i - 1]
-        if before.is_space and before.text.count("\n") > 1:
-            starts[token.i] = True
-        # The sentencizer leaves an opening quote or bracket with the sentence before.
-        elif starts[token.i] and before.is_left_punct and not before.whitespace_:
-            starts[token.i - 1], starts[token.i] = True, False
+    """Corpus formats need sentences: those that the pipes read, but none ends in a mention."""
+    reading = read_any_length(doc)
+    starts = [i == 0 for i in range(len(doc))]
+    for token, (before, own) in zip(
+        reading.tokens[1:], pairwise(reading.text.sentences), strict=True
+    ):
+        starts[token] |= own != before
     for entity in doc._.discourse_entities:
         for span in entity.mentions:
             starts[span.start + 1 : span.end] = [False] * (len(span) - 1)

@@ -15,6 +15,7 @@ from ..formats.decoding import Line, good_lines, plain_ends, read_blocks, read_l
 from ..formats.detection import is_docbin, recognise, refuse_binary
 from ..formats.reading import parse_corpus
 from ..records import Document
+from ..text.markup import MAX_MARKUP
 from .item import MAX_CHARACTERS, TOO_LONG, Item
 from .json_input import content_of, is_annotated, read_values
 from .report import Report
@@ -23,6 +24,10 @@ from .table_input import find_header, read_rows
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json", ".jsonlines")
 _TABLE_SUFFIXES = (".csv", ".tsv")
+_MARKUPS = {
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+}
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -35,6 +40,8 @@ class Reader:
     kind: str | None = None
     text_field: str | None = None
     encoding: str | None = None
+    # One of MARKUPS; None goes by the suffix of each file that is one text.
+    markup: str | None = None
 
     def read(self, sources: Iterable[Source]) -> Iterator[Item]:
         done = 0
@@ -43,6 +50,9 @@ class Reader:
                 with source.open() as stream:
                     for item in self._read(source, stream):
                         item.progress += done
+                        item.markup = markup_of(
+                            self.markup, "" if item.place else source.relative.suffix
+                        )
                         yield item
             except FormatError as error:
                 self._fail(source, error.line, error.cause)
@@ -81,13 +91,15 @@ class Reader:
         self, source: Source, stream: BinaryIO, lines: Iterator[str], path: Path, kind: str | None
     ) -> Iterator[Item]:
         """A file that is a text, unless its content or its suffix says otherwise."""
-        text, suffix = take(lines, MAX_CHARACTERS + 1), path.suffix.lower()
+        suffix = path.suffix.lower()
+        has_markup = markup_of(self.markup, suffix)
+        text = take(lines, (MAX_MARKUP if has_markup else MAX_CHARACTERS) + 1)
         is_conll = "conll" in suffix or (recognise(plain_ends(text)) or "").startswith("conll")
         if kind == "corpus" or (kind is None and is_conll):
             yield from _corpus(source, parse_corpus(chain([text], lines), path))
         elif kind is None and suffix in _TABLE_SUFFIXES:
             yield from self._table(source, stream, chain(io.StringIO(text, newline=""), lines))
-        elif len(text) > MAX_CHARACTERS:
+        elif len(text) > MAX_CHARACTERS and not has_markup:
             raise ValueError(TOO_LONG)
         # A stray NUL, as some exports leave, does not make a file binary.
         elif text.count("\0") > 1 + len(text) / 100:
@@ -136,6 +148,11 @@ class Reader:
 
     def _fail(self, source: Source, line: int | None, cause: str) -> None:
         self.report.error(f"{source.label}, line {line}" if line else source.label, cause)
+
+
+def markup_of(option: str | None, suffix: str = "") -> str | None:
+    """The markup that the option names, or else the suffix."""
+    return None if option == "none" else option or _MARKUPS.get(suffix.lower())
 
 
 def _look_ahead(lines: Iterator[Line]) -> tuple[str, Iterator[Line]]:

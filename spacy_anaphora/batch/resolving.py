@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from ..annotation import to_doc
 from ..dialogue import doc_from_transcript, doc_from_turns
 from ..records import Document
+from ..text.markup.doc import doc_from_markup
 from ..tokenizing import make_doc
 from .item import MAX_CHARACTERS, TOO_LONG, Item
 from .report import Report
@@ -55,6 +56,10 @@ def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 def _make_doc(nlp: Language, item: Item, transcript: bool) -> Doc:
+    if item.markup:
+        if not isinstance(item.content, str):
+            raise ValueError("--markup is for texts, and this is a corpus or a list of turns")
+        return doc_from_markup(nlp, item.content, item.markup)
     if isinstance(item.content, Document):
         return to_doc(item.content, nlp.vocab, annotation=False)
     if item.length > MAX_CHARACTERS:

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from .destination import Destination
 from .item import Item
 from .options import Options
-from .reading import Reader
+from .reading import Reader, markup_of
 from .report import Report
 from .sources import ARGUMENT, find_sources
 
@@ -15,10 +15,12 @@ def run_batch(options: Options) -> int:
     """Resolve every input that can be read. The status is 1 if any could not."""
     report = Report(quiet=options.quiet)
     sources = find_sources(options.inputs, report)
-    given = _given(options.texts)
+    given = _given(options.texts, markup_of(options.markup))
     destination = Destination(options.output, options.format, sources + [ARGUMENT] * bool(given))
     warn_of_idle_options(options, destination, report)
-    reader = Reader(report, options.input_format, options.text_field, options.encoding)
+    reader = Reader(
+        report, options.input_format, options.text_field, options.encoding, options.markup
+    )
     sizes = [source.size for source in sources]
     with report.running(None if None in sizes else sum(filter(None, sizes))):
         items = chain(given, reader.read(sources))
@@ -38,10 +40,13 @@ def warn_of_idle_options(options: Options, destination: Destination, report: Rep
         report.warn("", "the rewriting options change only the formats text, table and jsonl")
 
 
-def _given(texts: Sequence[str]) -> list[Item]:
+def _given(texts: Sequence[str], markup: str | None) -> list[Item]:
     if len(texts) == 1:
-        return [Item(ARGUMENT, "text", texts[0])]
-    return [Item(ARGUMENT, f"text-{n}", text, f"number {n}") for n, text in enumerate(texts, 1)]
+        return [Item(ARGUMENT, "text", texts[0], markup=markup)]
+    return [
+        Item(ARGUMENT, f"text-{n}", text, f"number {n}", markup=markup)
+        for n, text in enumerate(texts, 1)
+    ]
 
 
 def _resolve(

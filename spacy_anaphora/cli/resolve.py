@@ -5,7 +5,15 @@ import re
 import sys
 from dataclasses import fields, replace
 
-from ..batch.options import INPUT_FORMATS, PRECISIONS, SUFFIXES, Options, rewriting_options
+from ..batch.options import (
+    INPUT_FORMATS,
+    MARKUPS,
+    PRECISIONS,
+    SUFFIXES,
+    Options,
+    markup_option,
+    rewriting_options,
+)
 from .arguments import add_encoding, probability
 
 _REWRITING = ("descriptions", "first_second_person", "quotations", "min_confidence")
@@ -17,6 +25,7 @@ examples:
   spacy-anaphora resolve articles/ --format text -o rewritten/
   spacy-anaphora resolve posts.jsonl --text-field body -o resolved.jsonl
   spacy-anaphora resolve reviews.csv --text-field review -o resolved.csv
+  spacy-anaphora resolve pages/ --format csv -o entities.csv
   spacy-anaphora resolve shards/ -o resolved/ --workers 4
 
 A bad file or line is reported and the rest go on; the exit status is then 1."""
@@ -49,6 +58,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the JSON field or the column with the text (default: text, or else turns)",
     )
     add("--transcript", action="store_true", help='take speakers from lines like "Name: text"')
+    add(
+        "--markup",
+        choices=MARKUPS,
+        help="read only the prose, and keep the rest as it is (default: by each file's suffix)",
+    )
     add_encoding(add)
 
     add = parser.add_argument_group("output").add_argument
@@ -56,8 +70,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format",
         choices=SUFFIXES,
         metavar="FORMAT",
-        help=f"{', '.join(SUFFIXES)}; text is the rewritten text, and table adds it "
-        "to your columns (default: by the suffix of OUT, or pretty without -o)",
+        help=f"{', '.join(SUFFIXES)}; text is the rewritten text, table adds it to your columns, "
+        "and csv lists the entities (default: by the suffix of OUT, or pretty without -o)",
     )
     add("-o", "--output", metavar="OUT", help="a file, or a folder/ for one file an input")
     add("-q", "--quiet", action="store_true", help="show no progress bar")
@@ -110,6 +124,7 @@ def run(args: argparse.Namespace) -> int:
     from ..batch.run import run_batch
 
     args.rewriting = rewriting_options(**{name: getattr(args, name) for name in _REWRITING})
+    args.markup = markup_option(args.markup, transcript=args.transcript)
     options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
     if args.workers is not None or args.scheduler is not None:
         return _run_on_cluster(args, options)

@@ -90,7 +90,7 @@ def list_entities(doc: Doc) -> list[Listed]:
         Listed(
             entity.id,
             rank,
-            one_line(entity.main.text, _NAME_LENGTH),
+            one_line(entity.name or entity.main.text, _NAME_LENGTH),
             len(entity.mentions),
             members.get(entity.id, ()),
         )

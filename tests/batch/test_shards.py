@@ -209,7 +209,7 @@ def test_progress_moves_within_a_shard(run, monkeypatch):
 
 @pytest.mark.parametrize(
     "option",
-    [{"workers": 0}, {"workers": 2, "scheduler": "x"}, {"format": "csv"}, {"threshold": 2}],
+    [{"workers": 0}, {"workers": 2, "scheduler": "x"}, {"format": "xlsx"}, {"threshold": 2}],
 )
 def test_bad_arguments(run, option):
     with pytest.raises(ValueError, match=next(iter(option))):

@@ -86,7 +86,7 @@ def browser(tmp_path_factory):
 
 def test_pointing_at_a_plural_lights_it_and_its_members(browser, story):
     browser.show(render(story))
-    assert browser.texts(".sa-name") == ["Ann", "her brother", "they = Ann + her brother"]
+    assert browser.texts(".sa-name") == ["Ann", "the brother", "they = Ann + the brother"]
     browser.point('.sa-m[data-entity="3"]')
     assert browser.texts(".sa-m.sa-lit") == ["they", "them"]
     assert browser.texts(".sa-m.sa-member") == ["Ann", "her brother", "her", "He", "her"]

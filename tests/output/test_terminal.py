@@ -12,8 +12,8 @@ def test_text_and_table(story):
         "[He]#2 paid for [her]#1 and [them]#3\n"
         "\n"
         "#1  3 mentions  Ann\n"
-        "#2  2 mentions  her brother\n"
-        "#3  2 mentions  they = Ann + her brother\n"
+        "#2  2 mentions  the brother\n"
+        "#3  2 mentions  they = Ann + the brother\n"
     )
 
 

@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from ..options import INPUT_FORMATS, PRECISIONS, SUFFIXES, Options, rewriting_options
+from ..options import (
+    INPUT_FORMATS,
+    MARKUPS,
+    PRECISIONS,
+    SUFFIXES,
+    Options,
+    markup_option,
+    rewriting_options,
+)
 from .run import check_paths, require_dask, run_shards
 from .tally import Summary
 
@@ -25,6 +33,7 @@ def resolve_files(
     input_format: str | None = None,
     text_field: str | None = None,
     transcript: bool = False,
+    markup: str | None = None,
     encoding: str | None = None,
     model: PathName | None = None,
     weights: PathName | None = None,
@@ -47,6 +56,7 @@ def resolve_files(
     """
     _check_choice("format", format, SUFFIXES)
     _check_choice("input_format", input_format, (*INPUT_FORMATS, None))
+    _check_choice("markup", markup, (*MARKUPS, None))
     _check_choice("precision", precision, (*PRECISIONS, None))
     for name, value in (("threshold", threshold), ("min_confidence", min_confidence)):
         if value is not None and not 0 <= value <= 1:
@@ -61,6 +71,7 @@ def resolve_files(
         input_format=input_format,
         text_field=text_field,
         transcript=transcript,
+        markup=markup_option(markup, transcript=transcript),
         encoding=encoding,
         output=os.fspath(output),
         format=format,

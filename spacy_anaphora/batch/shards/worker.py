@@ -79,7 +79,9 @@ def _resolve(
     assert shard.source.path
     # Taken first, so that a file that changes meanwhile is resolved again by the next run.
     outcome.input_digest = file_digest(shard.source.path)
-    reader = Reader(report, options.input_format, options.text_field, options.encoding)
+    reader = Reader(
+        report, options.input_format, options.text_field, options.encoding, options.markup
+    )
     formatter = Formatter(options, job.destination, report)
     with report.relaying_warnings():
         items = reader.read([shard.source])

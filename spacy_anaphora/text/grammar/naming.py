@@ -25,10 +25,12 @@ _FULL_NAME_SHARE = 0.1
 _LEAST_SHARE = 0.02
 _OFFICE_RATIO = 3
 _MOST_WORDS = 8
+_MOST_DESCRIBING_WORDS = 6
+_APPROXIMATORS = english.word_set("about almost approximately around just nearly only over roughly")
 _AFTER_HEAD = (
     (english.PREPOSITIONS - {"of"})
     | english.RELATIVE_WORDS
-    | english.SUBJECT_PRONOUNS
+    | english.PERSONAL_PRONOUNS
     | english.SUBORDINATORS
     | english.word_set(', ; : ( [ — – " |')
 )
@@ -49,10 +51,7 @@ def naming_of(text: Passage, mentions: Sequence[Bounds]) -> Naming:
     referent = referent_of(text, mentions)
     nominal = {i: bounds for i, bounds in enumerate(mentions) if not is_pronoun(text, bounds)}
     phrases = {
-        i: phrase
-        for i, bounds in nominal.items()
-        if (phrase := phrase_from(text, *bounds, referent) or _any_phrase(text, *bounds))
-        and not ADDRESS.search(phrase.text)
+        i: p for i, bounds in nominal.items() if (p := _node_phrase(text, *bounds, referent))
     }
     names = proper_names(text, list(phrases.values()), referent)
     counts = Counter(_as_node(name) for name in names)
@@ -176,12 +175,21 @@ def _usual_description(phrases: Sequence[Phrase], mentions: int) -> Phrase | Non
     )
 
 
+def _node_phrase(text: Passage, start: int, end: int, referent: Referent) -> Phrase | None:
+    """Without the "nearly 300" of "nearly 300 permits", and never an address."""
+    if text[start].low in _APPROXIMATORS and classes.is_number(text[start + 1]) and end > start + 2:
+        start += 1 if text[start + 1].text.isalpha() else 2
+    phrase = (
+        phrase_from(text, start, end, referent)
+        or phrase_from(text, start, end, Referent.UNKNOWN)
+        or _any_phrase(text, *strip_edges(text, start, end))
+    )
+    return None if phrase is None or ADDRESS.search(phrase.text) else phrase
+
+
 def _any_phrase(text: Passage, start: int, end: int) -> Phrase | None:
     """A short form of words that could replace no pronoun, as "every boy" could not."""
-    if phrase := phrase_from(text, start, end, Referent.UNKNOWN):
-        return phrase
-    start, end = strip_edges(text, start, end)
-    if is_clause(text, start, end):
+    if text[start].low in {"to", "for", "that", "how", "what"} or is_clause(text, start, end):
         return None
     while start < end - 1 and _is_quantifying(text[start]):
         start += 1
@@ -218,7 +226,9 @@ def _form(phrase: Phrase) -> tuple[str, bool]:
 def _as_node(phrase: Phrase) -> str:
     if phrase.is_name:
         return phrase.text.removeprefix("the ")
-    return phrase.text if phrase.possessor is None else f"the {phrase.text}"
+    words = phrase.text if phrase.possessor is None else f"the {phrase.text}"
+    is_long = words.count(" ") >= _MOST_DESCRIBING_WORDS
+    return words.removesuffix(phrase.complement) if is_long else words
 
 
 def _is_possessor(text: Passage, last: int) -> bool:

@@ -269,7 +269,9 @@ def _description(text: Passage, core: Core, referent: Referent) -> Phrase | None
         is_numeral = first.low in english.NUMBER_WORDS or first.low == "1"
         if is_numeral and not is_plural and not is_measure:
             return None
-        is_narrowed = core.lost_restriction or first.low == "other"
+        is_narrowed = (
+            core.lost_restriction and not _opens_action(text, core)
+        ) or first.low == "other"
         determiner = "the" if (is_counted or is_narrowed) and not is_owned else ""
         # A count noun needs a determiner, and without one this is a title or an address.
         if not is_plural and not is_owned and referent in {Referent.PERSON, Referent.MANY}:
@@ -280,7 +282,7 @@ def _description(text: Passage, core: Core, referent: Referent) -> Phrase | None
             return None
     words = text.join(start, core.end)
     if start == core.start and not _keeps_capital(text, core, referent):
-        words = first.text.lower() + words[len(first.text) :]
+        words = words[0].lower() + words[1:]
     is_droppable = has_of and head.low not in lexicon.PARTITIVE_NOUNS and core.head + 1 < core.end
     complement = " " + text.join(core.head + 1, core.end) if is_droppable else ""
     return Phrase(
@@ -294,6 +296,12 @@ def _description(text: Passage, core: Core, referent: Referent) -> Phrase | None
         has_code=any(word.is_code for word in text.words[start : core.end]),
         ends_in_plural=classes.is_plural(head if complement else text[core.end - 1]),
     )
+
+
+def _opens_action(text: Passage, core: Core) -> bool:
+    """As in "making changes", which takes no article."""
+    first = text[core.start]
+    return core.head > core.start and classes.is_gerund(first) and classes.is_verb_form(first)
 
 
 def _only_looks_plural(text: Passage, core: Core, referent: Referent) -> bool:

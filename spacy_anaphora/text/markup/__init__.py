@@ -7,7 +7,7 @@ from .stretches import Collector, Stretch
 __all__ = ["MARKUPS", "Stretch", "bare_prose", "prose_stretches"]
 
 MARKUPS = {"markdown": read_markdown, "html": read_html}
-MAX_CHARACTERS = 10_000_000
+MAX_MARKUP = 10_000_000
 
 
 def prose_stretches(text: str, markup: str) -> list[Stretch]:
@@ -20,10 +20,8 @@ def prose_stretches(text: str, markup: str) -> list[Stretch]:
         raise TypeError(f"The text must be a str, not {type(text).__name__}.")
     if markup not in MARKUPS:
         raise ValueError(f'markup must be "markdown" or "html", but is {markup!r:.40}.')
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError(
-            f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}."
-        )
+    if len(text) > MAX_MARKUP:
+        raise ValueError(f"The text has {len(text):,} characters, and the limit is {MAX_MARKUP:,}.")
     collector = Collector()
     MARKUPS[markup](text, collector)
     return collector.stretches

@@ -9,6 +9,7 @@ from itertools import accumulate
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from ...tokenizing import make_doc
 from .. import english
 from ..surface import CODE, ESCAPE, MARKUP, TAG
 from . import Stretch, prose_stretches
@@ -43,7 +44,7 @@ def doc_from_markup(nlp: Language, text: str, markup: str) -> Doc:
     words: list[str] = []
     spaces: list[bool] = []
     marked: list[tuple[int, int, str, str]] = []
-    for part in _with_gaps(_prose_tokens(nlp.make_doc(prose), stretches), len(text), len(prose)):
+    for part in _with_gaps(_prose_tokens(make_doc(nlp, prose), stretches), len(text), len(prose)):
         written, read = text[part.start : part.end], prose[part.left : part.right]
         first, is_gap = len(words), not read.strip()
         if is_gap and written[:1] == " " == read[:1] and words and not spaces[-1]:

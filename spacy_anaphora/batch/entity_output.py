@@ -1,0 +1,38 @@
+"""The entity table, as CSV or TSV that a spreadsheet opens."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from ..escaping import text_cell
+from ..formats.json_values import json_line
+from ..output.entity_table import entity_table
+
+_COLUMNS = ["document", "id", "name", "label", "aliases", "mentions", "members"]
+
+
+def entity_rows(document: str, doc: Doc) -> list[list[str]]:
+    """Lists are JSON, and no cell can be a formula."""
+    rows = ({"document": document, **row} for row in entity_table(doc))
+    return [[_cell(row[column]) for column in _COLUMNS] for row in rows]
+
+
+def format_entities(documents: Iterable[list[list[str]]], path: Path | None) -> Iterator[str]:
+    """The header, and then each document's rows as they come."""
+    # Without the mark, Excel does not read a file as UTF-8.
+    yield "\ufeff" * bool(path)
+    delimiter = "\t" if path and path.suffix.lower() == ".tsv" else ","
+    for rows in chain([[_COLUMNS]], documents):
+        table = io.StringIO()
+        csv.writer(table, delimiter=delimiter).writerows(rows)
+        yield table.getvalue()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return text_cell(value)
+    return "" if value is None else json_line(value).rstrip()
