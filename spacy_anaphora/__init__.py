@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from .annotation import Entity, PluralEntity, from_doc, to_doc
     from .batch.shards.api import resolve_files
     from .dialogue import doc_from_transcript, doc_from_turns
+    from .models.detector.base import Detector
+    from .models.heads import GroupFinder, Ranker
+    from .models.thinc_models import head_model
     from .output.entity_table import entity_table
     from .output.html import render
     from .output.rewrite import (
@@ -28,16 +31,20 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Chunk",
+    "Detector",
     "Edit",
     "Entity",
     "Explanation",
+    "GroupFinder",
     "PluralEntity",
+    "Ranker",
     "doc_from_markup",
     "doc_from_transcript",
     "doc_from_turns",
     "entity_table",
     "explain",
     "from_doc",
+    "head_model",
     "render",
     "resolve_chunks",
     "resolve_edits",
@@ -50,6 +57,9 @@ _MODULES = {
     **dict.fromkeys(("Entity", "PluralEntity", "from_doc", "to_doc"), "annotation"),
     **dict.fromkeys(("doc_from_transcript", "doc_from_turns"), "dialogue"),
     **dict.fromkeys(("Edit", "resolve_edits", "resolve_text"), "output.rewrite"),
+    **dict.fromkeys(("GroupFinder", "Ranker"), "models.heads"),
+    "Detector": "models.detector.base",
+    "head_model": "models.thinc_models",
     "doc_from_markup": "text.markup.doc",
     **dict.fromkeys(("Chunk", "Explanation", "explain", "resolve_chunks"), "output.rewrite"),
     "entity_table": "output.entity_table",

@@ -93,12 +93,14 @@ def read_any_length(doc: Doc) -> Reading:
     changes = [i for i in range(1, len(words)) if speakers[i] != speakers[i - 1]]
     paragraphs = {bisect_right(offsets, gap.start()) for gap in _PARAGRAPH_BREAK.finditer(string)}
     spaced = spacing(words, [False, *gaps], paragraphs.union(changes))
-    if doc.has_annotation("SENT_START"):
-        marks = (doc.to_array(SENT_START) == 1).nonzero()[0].tolist()
-        starts = paragraphs if MARKUP in doc.spans else set()
-    else:
-        marks = [turn.start for turn in doc.spans.get(SPEAKERS, ())]
-        starts = paragraphs | sentence_starts(words, spaced)
+    given = doc.to_array(SENT_START)
+    marks = (given == 1).nonzero()[0].tolist()
+    starts = set(paragraphs) if MARKUP in doc.spans else set()
+    # `Doc.from_docs` marks where each Doc began, and leaves the other tokens open.
+    if not doc.has_annotation("SENT_START", require_complete=True):
+        marks += [turn.start for turn in doc.spans.get(SPEAKERS, ())]
+        found = paragraphs | sentence_starts(words, spaced)
+        starts.update(i for i in found if i < len(words) and not given[tokens[i]])
     starts.update(changes, (bisect_left(tokens, token) for token in marks))
     sentences = accumulate(int(i > 0 and i in starts) for i in range(len(words)))
 

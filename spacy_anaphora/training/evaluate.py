@@ -32,7 +32,7 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
     report["corpus"]["by_genre_intervals"] = {g: own["interval"] for g, own in genres.items()}
     raw = resolved(f"{split}.spacy", raw=True)
     report["raw_text"] = _coreference(raw)
-    report["rewriting"] = score_rewriting(raw.keys, [analysis.doc for analysis in raw.analyses])
+    report["rewriting"] = score_rewriting(raw.keys, raw.docs)
     report["gender"] = {"corpus": scores_by_gender(main.keys, main.responses())}
     if (data / "biographies_dev.jsonl").exists():
         trial = resolved("biographies_dev.jsonl", raw=True)

@@ -7,7 +7,7 @@ import spacy
 
 from spacy_anaphora.dialogue import doc_from_turns
 from spacy_anaphora.models.ranker import characters
-from spacy_anaphora.models.ranker.decode import Decision
+from spacy_anaphora.models.ranker.choice import Decision
 from spacy_anaphora.text.reading import read
 
 NLP = spacy.blank("en")

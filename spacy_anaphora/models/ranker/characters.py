@@ -10,7 +10,7 @@ from ...text import english
 from ...text.names import Name
 from ...text.words import Text
 from .aliases import Cast, Character
-from .decode import Decision
+from .choice import Decision
 from .names import NARRATOR, Names
 
 # Up to about here, the ranker sees every earlier mention, and its own decisions are better.

@@ -6,7 +6,7 @@ from itertools import pairwise
 from ...text import english
 from ...text.names import Name, are_related, is_name_word, name_from, proper_words
 from ...text.words import Bounds, Text
-from .decode import Decision
+from .choice import Decision
 
 # The "I" outside quotations. Where it is known who speaks, their label comes after this.
 NARRATOR: Name = ("<I>",)
