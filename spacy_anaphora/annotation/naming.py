@@ -6,13 +6,13 @@ from dataclasses import replace
 from spacy.tokens import Doc, Span
 
 from ..text.grammar.naming import Naming, naming_of
-from ..text.grammar.passage import Passage
+from ..text.grammar.prose import Prose
 from ..text.reading import SPEAKERS
 
 
 def name_entity(mentions: Sequence[Span]) -> Naming:
     """`Naming.main` is an index in `mentions`."""
-    text = _passage_of(mentions[0].doc)
+    text = _prose_of(mentions[0].doc)
     worded = {i: bounds for i, span in enumerate(mentions) if (bounds := text.reading.bounds(span))}
     if not worded:
         return Naming(0, None, [], None)
@@ -20,11 +20,11 @@ def name_entity(mentions: Sequence[Span]) -> Naming:
     return replace(naming, main=list(worded)[naming.main])
 
 
-def _passage_of(doc: Doc) -> Passage:
+def _prose_of(doc: Doc) -> Prose:
     """Read once for all of a Doc's entities. `doc.spans` dies with the Doc, and stores no more."""
     turns = doc.spans.get(SPEAKERS)
     state = len(doc), turns, len(turns or ())
-    known = vars(doc.spans).get("_anaphora_passage")
+    known = vars(doc.spans).get("_anaphora_prose")
     if known is None or known[0] != state:
-        known = vars(doc.spans)["_anaphora_passage"] = state, Passage(doc)
+        known = vars(doc.spans)["_anaphora_prose"] = state, Prose(doc)
     return known[1]

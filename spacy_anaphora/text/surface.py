@@ -16,7 +16,7 @@ MARKUP = "markup"
 TAG, CODE, ESCAPE = "tag", "code", "escape"
 # Stand in for characters that are not read: the first parts words, and the second joins them.
 UNREAD, JOINER = "\u2060", "\u00ad"
-LINE_END = r"\r*\n|\r"
+LINE_END = r"\r{0,2}\n|\r"
 
 _COLOUR_CODE = r"\x1b\[[0-9;]{0,40}[A-Za-z]"
 _NOTE = r"[1-9]\d{0,2}(?:[,–-] ?\d{1,3}){0,9}|[a-ce-r]|(?:note|nb|n) \d{1,3}|[a-z]{4,15} needed"

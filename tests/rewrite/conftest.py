@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from spacy_anaphora import annotation, records
 from spacy_anaphora.output.rewrite import resolve_text
-from spacy_anaphora.text.grammar.passage import Passage
+from spacy_anaphora.text.grammar.prose import Prose
 
 _MARK = re.compile(r"\{(\w+) |\}")
 
@@ -69,7 +69,7 @@ def check(marked):
 
 def _with_entities(doc, mentions):
     """Each mention is written as the pipes write one, from its words."""
-    text, clusters = Passage(doc), {}
+    text, clusters = Prose(doc), {}
     for name, start, end in sorted(mentions, key=lambda mention: (mention[1], -mention[2])):
         words = [i for i, word in enumerate(text.words) if start <= word.start < end]
         clusters.setdefault(name, []).append(text.reading.span((words[0], words[-1] + 1)))

@@ -46,7 +46,12 @@ def test_the_most_informative_mention_is_chosen(marked, source, expected):
         ("{a The Parks Office} opened. {a It} grew.", "Parks Office", None),
         ("{a The software company Norvane} grew.", "Norvane", None),
         ("We fund {a IT}, as {a IT} matters.", "IT", None),
-        ("{a Ada Byron} wrote." + " {a Byron} read." * 20, "Ada Byron", ["Byron", "Ada Byron"]),
+        (
+            "{a Ada Byron} wrote, as {a she} does." + " {a Byron} read." * 20,
+            "Ada Byron",
+            ["Byron", "Ada Byron"],
+        ),
+        ("{a North Italy} is wet." + " See {a Italy}." * 20, "Italy", ["Italy", "North Italy"]),
         ("{a Only Boxer} stayed, and {a he} worked.", "Boxer", None),
         ("{a A museum that opened in May} shut. {a It} was small.", "the museum", []),
         ("{a His old tractor} broke. {a It} was rusty.", "the old tractor", []),

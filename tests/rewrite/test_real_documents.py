@@ -1,6 +1,7 @@
 """Markup, damaged text, notes and questions, with their right entities."""
 
 import pytest
+import spacy
 
 from spacy_anaphora import doc_from_markup, doc_from_transcript, resolve_text
 
@@ -71,6 +72,15 @@ def test_html(marked, source, old, new):
     assert resolve_text(doc) == doc.text.replace(old, new)
 
 
+def test_markup_survives_other_processes():
+    nlp = spacy.blank("en")
+    source = "[Ann](a.html) **Lee** rang. `She` is code. She left."
+    for doc in nlp.pipe([markdown(nlp, source), markdown(nlp, source)], n_process=2):
+        ann, she = doc.char_span(1, 19), doc.char_span(43, 46)
+        doc.spans["coref_clusters_1"] = [ann, doc.char_span(29, 32), she]
+        assert resolve_text(doc) == source.replace("She left", "Ann Lee left")
+
+
 def test_merged_tokens(marked):
     def merged(nlp, text):
         doc = nlp.make_doc(text)
@@ -106,6 +116,12 @@ def test_the_phrase_that_is_inserted(check, source):
     check(source)
 
 
+def test_a_name_is_as_sure_as_its_predicate(marked):
+    doc = marked("Who is {a the boss}? {a Paul} is {a the boss}. Is {a he} old?")
+    doc.spans["coref_clusters_1"].attrs["scores"] = [1, 0.4, 0.8, 1]
+    assert resolve_text(doc).endswith("Is Paul old?")
+
+
 def test_a_description_that_introduces_a_name_stays(check):
     check('Allen suggested {a the name} "{a Micro-Soft}".', descriptions=True)
 
@@ -127,6 +143,7 @@ def test_another_speakers_possessive(check, source):
     [
         "Sue: {a I>Sue} wrote it.\nMax: {b I>Max} read it.\n"
         "Lena: {c I>Lena} <have>has> to leave.\nTom: {d I>Tom} will stay.",
+        "Max: Call {a the banker}, as {a he>the banker} is in.\nAnn: {a I>Ann} will.",
         "Ann: {a Tom}, start.\nTom: {a I>Tom} did.\nAnn: {a I>Ann} can't approve it.",
     ],
 )

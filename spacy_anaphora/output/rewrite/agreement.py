@@ -3,7 +3,7 @@
 from ...text import english
 from ...text.grammar import lexicon
 from ...text.grammar import word_classes as classes
-from ...text.grammar.passage import Passage
+from ...text.grammar.prose import Prose
 from .contractions import CLITICS, expand
 from .fixed_uses import is_tag_question
 from .mentions import Mentions
@@ -15,7 +15,7 @@ _BEFORE_INVERSION = (
 )
 
 
-def singular_verbs(text: Passage, mentions: Mentions, i: int) -> dict[int, str] | None:
+def singular_verbs(text: Prose, mentions: Mentions, i: int) -> dict[int, str] | None:
     """The new form of each word that must change for the subject at word i to be singular.
 
     None means that agreement cannot be made sure.
@@ -49,7 +49,7 @@ def singular_verbs(text: Passage, mentions: Mentions, i: int) -> dict[int, str] 
     return None if verb < i and text[verb].low in CLITICS else {verb: new}
 
 
-def is_echoed(text: Passage, i: int) -> bool:
+def is_echoed(text: Prose, i: int) -> bool:
     """Whether a reflexive or a tag question later in the sentence depends on word i's form."""
     family = english.FAMILY_OF[text[i].low]
     return any(
@@ -59,14 +59,14 @@ def is_echoed(text: Passage, i: int) -> bool:
     )
 
 
-def _is_inverted(text: Passage, verb: int) -> bool:
+def _is_inverted(text: Prose, verb: int) -> bool:
     if text[verb].starts_sentence or text[verb - 1].low in _BEFORE_INVERSION:
         return True
     asks = any(text[j].low == "?" for j in text.rest_of_sentence(verb))
     return asks and any(text[j].low in english.QUESTION_WORDS for j in range(verb - 3, verb))
 
 
-def _singular_form(text: Passage, i: int, verb: str) -> str | None:
+def _singular_form(text: Prose, i: int, verb: str) -> str | None:
     word = text[i]
     if verb in _SINGULAR:
         return _SINGULAR[verb]
@@ -83,7 +83,7 @@ def _singular_form(text: Passage, i: int, verb: str) -> str | None:
     return verb + "s"
 
 
-def _has_plural_complement(text: Passage, verb: int, form: str | None) -> bool:
+def _has_plural_complement(text: Prose, verb: int, form: str | None) -> bool:
     """As in "they are old friends", which no singular subject suits."""
     if form not in {"are", "were", "become", "became"}:
         return False
@@ -98,7 +98,7 @@ def _has_plural_complement(text: Passage, verb: int, form: str | None) -> bool:
     return False
 
 
-def _has_second_verb(text: Passage, verb: int) -> bool:
+def _has_second_verb(text: Prose, verb: int) -> bool:
     """Whether another verb may share the subject, as in "they sing and dance"."""
     for j in text.rest_of_sentence(verb):
         if text[j].low in english.COORDINATORS or text[j].low == ",":

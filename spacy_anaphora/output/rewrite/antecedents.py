@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from ...text import english
 from ...text.grammar.naming import is_pronoun, own_label, referent_of, speaker_of
-from ...text.grammar.passage import Passage
 from ...text.grammar.phrases import Phrase, Referent, phrase_from
+from ...text.grammar.prose import Prose
 from ...text.grammar.trimming import strip_edges
 from ...text.names import name_from
 from .candidates import Candidate, Candidates
@@ -21,7 +21,7 @@ _MOST_MEMBERS = 8
 
 class Antecedents:
     def __init__(
-        self, text: Passage, mentions: Mentions, *, min_confidence: float, first_second_person: bool
+        self, text: Prose, mentions: Mentions, *, min_confidence: float, first_second_person: bool
     ) -> None:
         self._text = text
         self._mentions = mentions
@@ -37,7 +37,8 @@ class Antecedents:
     ) -> Phrase | None:
         """The phrase for the pronoun's entity at word `position`, if its gender fits."""
         pronoun = self._text[mention.start].low
-        phrase = self.phrase_for(mention.entity, PRONOUNS[pronoun].referent, position, path)
+        referent, is_spoken_of = PRONOUNS[pronoun].referent, PRONOUNS[pronoun].person == 3
+        phrase = self.phrase_for(mention.entity, referent, position, path, label_last=is_spoken_of)
         label = own_label(self._text, (mention.start, mention.end))
         if label and not self._can_be_speaker(phrase, label):
             return _label_phrase(label, mention.entity)
@@ -55,10 +56,19 @@ class Antecedents:
         return not candidates.name_words.isdisjoint(words)
 
     def phrase_for(
-        self, entity: int, referent: Referent, position: int, path: tuple[int, ...] = ()
+        self,
+        entity: int,
+        referent: Referent,
+        position: int,
+        path: tuple[int, ...] = (),
+        *,
+        label_last: bool = False,
     ) -> Phrase | None:
-        """The best phrase for the entity at word `position`. `path` holds the entities that
-        are waiting for this one."""
+        """The best phrase for the entity at word `position`.
+
+        `path` holds the entities that are waiting for this one. With `label_last`, a description
+        beats a speaker's label: whoever is "he" in a meeting is seldom in it.
+        """
         if entity in path or len(path) > _MOST_STEPS:
             return None
         if referent is Referent.UNKNOWN:
@@ -68,12 +78,12 @@ class Antecedents:
         if can_be_many and (phrase := self._from_members(entity, position, path)):
             return replace(phrase, entities=phrase.entities | {entity})
         candidates = self._candidates_of(entity, referent)
-        if candidates.name is None and (speaker := self._speaker_of(entity)):
-            return _label_phrase(speaker, entity)
-        for candidate in candidates.best_first(position):
-            if phrase := self._completed(candidate, position, path):
-                return replace(phrase, entities=phrase.entities | {entity})
-        return None
+        speaker = self._speaker_of(entity)
+        if candidates.name or label_last or not speaker:
+            for candidate in candidates.best_first(position):
+                if phrase := self._completed(candidate, position, path):
+                    return replace(phrase, entities=phrase.entities | {entity})
+        return _label_phrase(speaker, entity) if speaker else None
 
     def referent_of(self, entity: int) -> Referent:
         """What most of the entity's pronouns say that it is."""
@@ -138,7 +148,7 @@ class Antecedents:
             if inner := self._mentions.covering(start, end):
                 phrase = self.phrase_for(inner.entity, Referent.UNKNOWN, position, path)
             if phrase is None and (own := phrase_from(self._text, start, end, Referent.UNKNOWN)):
-                phrase = self._with_possessor(own, start, position, path)
+                phrase = None if own.has_code else self._with_possessor(own, start, position, path)
             if phrase is None or len(phrases) == _MOST_MEMBERS:
                 return None
             phrases.append(replace(phrase, confidence=min(mention.score, phrase.confidence)))
@@ -153,8 +163,6 @@ class Antecedents:
             text[position].quotation,
             text[position].speaker,
         )
-        if phrase.has_code:
-            return None
         if phrase.possessor is None:
             return phrase if same_voice or not phrase.is_speaker_bound else None
         pronoun = text[phrase.possessor].low

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from ...text import english
 from ...text.grammar import word_classes as classes
 from ...text.grammar.naming import proper_names, usual_name
-from ...text.grammar.passage import Passage
 from ...text.grammar.phrases import Phrase, Referent, phrase_from
+from ...text.grammar.prose import Prose
 from ...text.grammar.trimming import find_core, is_clause, strip_edges
 from ...text.names import Name, are_related, name_from, proper_words
 from .clashes import Usage
@@ -39,7 +39,7 @@ class Candidate:
 class Candidates:
     def __init__(
         self,
-        text: Passage,
+        text: Prose,
         mentions: Mentions,
         entity: int,
         referent: Referent,
@@ -47,13 +47,18 @@ class Candidates:
         min_confidence: float,
     ) -> None:
         self._text = text
-        own = [m for m in mentions.of_entity.get(entity, []) if m.score >= min_confidence]
+        scored = (_with_predicate_score(mentions, m) for m in mentions.of_entity.get(entity, []))
+        own = [mention for mention in scored if mention.score >= min_confidence]
         found = [c for m in own if (c := _candidate(text, mentions, m, referent)) is not None]
-        found = [c for c in found if c.phrase is None or usage.suits(c.phrase, referent)]
+        found = [
+            c
+            for c in found
+            if c.phrase is None or (usage.suits(c.phrase, referent) and not c.phrase.has_code)
+        ]
         with_phrase = {c.phrase: c for c in found if c.phrase}
         phrases = proper_names(text, list(with_phrase), referent)
         names = [with_phrase[phrase] for phrase in phrases]
-        usual = usual_name(text, phrases)
+        usual = usual_name(text, phrases, referent)
         self.name = with_phrase[usual] if usual else None
         self.name_words = {word for p in phrases for word in proper_words(name_from(p.text))}
         self._first_name = names[0].mention if names else None
@@ -114,8 +119,14 @@ def _name(candidate: Candidate) -> Name:
     return name_from(candidate.phrase.text if candidate.phrase else "")
 
 
+def _with_predicate_score(mentions: Mentions, mention: Mention) -> Mention:
+    """After "Ann is the mayor", Ann is in the entity as surely as the mayor is."""
+    predicate = mentions.predicate_of(mention)
+    return replace(mention, score=max(mention.score, predicate.score)) if predicate else mention
+
+
 def _candidate(
-    text: Passage, mentions: Mentions, mention: Mention, referent: Referent
+    text: Prose, mentions: Mentions, mention: Mention, referent: Referent
 ) -> Candidate | None:
     if text[mention.start].low in english.PERSONAL_PRONOUNS and mention.end - mention.start == 1:
         return None
@@ -135,7 +146,7 @@ def _candidate(
 
 
 def _is_about_another_entity(
-    text: Passage, mentions: Mentions, mention: Mention, referent: Referent
+    text: Prose, mentions: Mentions, mention: Mention, referent: Referent
 ) -> bool:
     """Whether trimming left the subject of a clause, or the first item of a list."""
     start, end = strip_edges(text, mention.start, mention.end)
@@ -149,7 +160,7 @@ def _is_about_another_entity(
     return (fills_sentence and core.lost_restriction) or is_clause(text, start, end)
 
 
-def _is_fragment(text: Passage, mentions: Mentions, mention: Mention, phrase: Phrase) -> bool:
+def _is_fragment(text: Prose, mentions: Mentions, mention: Mention, phrase: Phrase) -> bool:
     """Whether the mention's bounds cut a longer phrase: "wild [bees]", "[New] York"."""
     before, after = text[mention.start - 1], text[mention.end]
     if text.is_hyphen(mention.start - 1) or text.is_hyphen(mention.end):
@@ -182,7 +193,7 @@ def _modifies_a_noun(mentions: Mentions, mention: Mention) -> bool:
     )
 
 
-def _end_of_binding(text: Passage, mentions: list[Mention]) -> int:
+def _end_of_binding(text: Prose, mentions: list[Mention]) -> int:
     """After the sentence of "every joke", a text may go on to speak of "the joke"."""
     for mention in mentions:
         first = text[mention.start].low

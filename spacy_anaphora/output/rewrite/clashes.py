@@ -4,8 +4,8 @@ from collections import Counter
 
 from ...text import english
 from ...text.grammar import nouns
-from ...text.grammar.passage import Passage
 from ...text.grammar.phrases import Phrase, Referent
+from ...text.grammar.prose import Prose
 from .mentions import Mention
 
 # One stray "she" among many "he" discredits only itself.
@@ -16,7 +16,7 @@ _PERSONAL_TITLES = english.word_set("mr mrs ms miss sir madame mme monsieur made
 class Usage:
     """The third-person pronouns of one entity, and the phrases that they allow."""
 
-    def __init__(self, text: Passage, mentions: list[Mention]) -> None:
+    def __init__(self, text: Prose, mentions: list[Mention]) -> None:
         self._counts = Counter(
             english.FAMILY_OF.get(text[m.start].low) for m in mentions if m.end - m.start == 1
         )

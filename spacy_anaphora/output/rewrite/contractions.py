@@ -3,13 +3,13 @@
 from ...text import english
 from ...text.grammar import lexicon
 from ...text.grammar import word_classes as classes
-from ...text.grammar.passage import Passage
+from ...text.grammar.prose import Prose
 
 _UNAMBIGUOUS = {"'re": "are", "'m": "am", "'ve": "have", "'ll": "will"}
 CLITICS = frozenset({*_UNAMBIGUOUS, "'s", "'d"})
 
 
-def expand(text: Passage, i: int) -> str | None:
+def expand(text: Prose, i: int) -> str | None:
     """The full form of the clitic at word i, or None if it could be either of two."""
     if text[i].low == "'s":
         return _is_or_has(text, i)
@@ -18,7 +18,7 @@ def expand(text: Passage, i: int) -> str | None:
     return _UNAMBIGUOUS[text[i].low]
 
 
-def _is_or_has(text: Passage, i: int) -> str | None:
+def _is_or_has(text: Prose, i: int) -> str | None:
     j = classes.skip_adverbs(text, i + 1)
     verb, following = text[j], text[j + 1]
     if text[i].tag == "POS" or verb.low == "own":
@@ -48,7 +48,7 @@ def _is_or_has(text: Passage, i: int) -> str | None:
     return "has" if is_object else None
 
 
-def _had_or_would(text: Passage, i: int) -> str | None:
+def _had_or_would(text: Prose, i: int) -> str | None:
     if text[i].tag in {"MD", "VBD"}:
         return "would" if text[i].tag == "MD" else "had"
     if text[i + 1].low in {"rather", "sooner", "'ve"}:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ...text import coordination, english
 from ...text.grammar import word_classes as classes
-from ...text.grammar.passage import Passage
 from ...text.grammar.phrases import Phrase
+from ...text.grammar.prose import Prose
 from ...text.grammar.trimming import strip_edges
 from .mentions import Mention, Mentions
 
@@ -14,7 +14,7 @@ _MOST_WORDS_WRITTEN = 20
 _NESTING_WORDS = english.PREPOSITIONS | english.RELATIVE_WORDS | {"or", "nor", "("}
 
 
-def conjuncts(text: Passage, mentions: Mentions, mention: Mention) -> list[tuple[int, int]]:
+def conjuncts(text: Prose, mentions: Mentions, mention: Mention) -> list[tuple[int, int]]:
     """The ranges that "and" joins to make the mention; none if it is no clear coordination."""
     start, end = strip_edges(text, mention.start, mention.end)
     if end - start > _MOST_WORDS_READ or all(text[i].low != "and" for i in range(start, end)):
@@ -28,7 +28,7 @@ def conjuncts(text: Passage, mentions: Mentions, mention: Mention) -> list[tuple
     return [(start + a, start + b) for a, b in nested] or _split_at_separators(text, start, end)
 
 
-def _split_at_separators(text: Passage, start: int, end: int) -> list[tuple[int, int]]:
+def _split_at_separators(text: Prose, start: int, end: int) -> list[tuple[int, int]]:
     found = []
     for i in range(start, end):
         if text[i].low in _NESTING_WORDS:
@@ -63,7 +63,7 @@ def coordinate(phrases: Sequence[Phrase]) -> Phrase | None:
     )
 
 
-def couple(text: Passage, ranges: list[tuple[int, int]]) -> Phrase | None:
+def couple(text: Prose, ranges: list[tuple[int, int]]) -> Phrase | None:
     """The phrase for "Mr. and Mrs. Holt", whose first conjunct cannot stand alone."""
     (start, first_end), (second, end) = ranges[0], ranges[-1]
     if len(ranges) > 2 or first_end - start > 1 or text[start].low not in english.TITLES:

@@ -3,7 +3,7 @@
 from ...text import english
 from ...text.grammar import lexicon
 from ...text.grammar import word_classes as classes
-from ...text.grammar.passage import Passage
+from ...text.grammar.prose import Prose
 
 _BE = english.word_set("is was 's be been")
 _HAPPEN = english.word_set("happen happens happened")
@@ -16,7 +16,7 @@ _DURATIONS = english.word_set("time while long seconds minutes hours days weeks 
 _MOST_HELPERS = 4
 
 
-def is_empty_it(text: Passage, i: int) -> bool:
+def is_empty_it(text: Prose, i: int) -> bool:
     if text[i].low != "it":
         return False
     previous = text[i - 1].low
@@ -46,19 +46,19 @@ def is_empty_it(text: Passage, i: int) -> bool:
     return verb in english.SUBJECT_PRONOUNS | {"because", "that"} or _is_extraposed(text, j)
 
 
-def _is_helper(text: Passage, i: int) -> bool:
+def _is_helper(text: Prose, i: int) -> bool:
     word = text[i]
     return word.low in english.AUXILIARIES or word.low in _BE or classes.is_adverb(word)
 
 
-def _is_object_of_do(text: Passage, i: int) -> bool:
+def _is_object_of_do(text: Prose, i: int) -> bool:
     """As in "she did it", but not the question "did it break?"."""
     if text[i - 1].low in {"did", "does"}:
         return text[i - 2].low in english.SUBJECT_PRONOUNS - {"it"}
     return text[i - 1].low in _DO
 
 
-def _is_extraposed(text: Passage, i: int) -> bool:
+def _is_extraposed(text: Prose, i: int) -> bool:
     """As in "hard to open the gate". In "hard to open", the pronoun is what is opened."""
     if not classes.is_adjective(text[i]) or text[i].low in {"able", "unable", "ready", "sure"}:
         return False

@@ -2,7 +2,7 @@
 
 from ...text import english
 from ...text.grammar import word_classes as classes
-from ...text.grammar.passage import Passage
+from ...text.grammar.prose import Prose
 from .contractions import CLITICS
 from .empty_it import is_empty_it
 from .mentions import Mention, Mentions
@@ -25,7 +25,7 @@ _FILLERS = {("you", "know"), ("you", "see"), ("i", "mean"), ("i", "guess"), ("i"
 _DASHES = english.word_set(", ; - — –")
 
 
-def must_stay(text: Passage, mentions: Mentions, mention: Mention, role: Role) -> bool:
+def must_stay(text: Prose, mentions: Mentions, mention: Mention, role: Role) -> bool:
     i = mention.start
     word, previous, following = text[i], text[i - 1], text[i + 1]
     if mention in mentions.self_nested:
@@ -56,7 +56,7 @@ def must_stay(text: Passage, mentions: Mentions, mention: Mention, role: Role) -
     )
 
 
-def is_announced(text: Passage, mentions: Mentions, mention: Mention, head: str) -> bool:
+def is_announced(text: Prose, mentions: Mentions, mention: Mention, head: str) -> bool:
     """Whether the phrase itself follows as an afterthought: "It is steep, that hill"."""
     for i in text.rest_of_sentence(mention.start):
         if text[i - 1].low not in _DASHES or text[i].low not in english.DEMONSTRATIVES | {"the"}:
@@ -68,7 +68,7 @@ def is_announced(text: Passage, mentions: Mentions, mention: Mention, head: str)
     return False
 
 
-def _would_be_reflexive(text: Passage, mentions: Mentions, mention: Mention) -> bool:
+def _would_be_reflexive(text: Prose, mentions: Mentions, mention: Mention) -> bool:
     """In "Ann told her" and "a lid on it", the pronoun cannot be Ann or the lid."""
     i = mention.start
     before = text[i - 1]
@@ -90,7 +90,7 @@ def _would_be_reflexive(text: Passage, mentions: Mentions, mention: Mention) -> 
     return any(other.entity == mention.entity for other in mentions.ending_at(end))
 
 
-def is_tag_question(text: Passage, i: int) -> bool:
+def is_tag_question(text: Prose, i: int) -> bool:
     """Whether word i is the pronoun of ", isn't he?" or ", is he not?"."""
     verb = i - 2 if text[i - 1].low == "n't" else i - 1
     after = i + 2 if text[i + 1].low in {"not", "now", "then", "though"} else i + 1
@@ -99,7 +99,7 @@ def is_tag_question(text: Passage, i: int) -> bool:
     return text[verb - 1].low in _DASHES or text[verb].starts_sentence or verb == i - 2
 
 
-def _is_part_of_a_token(text: Passage, i: int) -> bool:
+def _is_part_of_a_token(text: Prose, i: int) -> bool:
     """As in "(s)he", "theyre" and "{he}"."""
     following = text[i + 1]
     if text.touches_previous(i + 1) and following.text[:1].isalnum():
@@ -108,14 +108,14 @@ def _is_part_of_a_token(text: Passage, i: int) -> bool:
     return before.isalnum() or before in {")", "{", "<", "@", "#", "=", "\\", "/"}
 
 
-def _is_false_start(text: Passage, i: int, role: Role) -> bool:
+def _is_false_start(text: Prose, i: int, role: Role) -> bool:
     """As in "she — see, now she's late", where the clause breaks off."""
     after = i + 1 + (text[i + 1].low in CLITICS)
     is_subject = role is Role.SUBJECT or after > i + 1
     return is_subject and text[after].low in {"—", "–"} and not text.touches_previous(after + 1)
 
 
-def _is_paired(text: Passage, i: int) -> bool:
+def _is_paired(text: Prose, i: int) -> bool:
     """As in "he or she" and "his and her"."""
     return any(
         text[i + step].low in {"or", "/"}
@@ -124,7 +124,7 @@ def _is_paired(text: Passage, i: int) -> bool:
     )
 
 
-def _is_fixed_possessive(text: Passage, i: int) -> bool:
+def _is_fixed_possessive(text: Prose, i: int) -> bool:
     previous, following = text[i - 1].low, text[i + 1].low
     if following in _HONORIFICS and (text[i + 1].is_capitalised or following.endswith("ship")):
         return True
@@ -138,7 +138,7 @@ def _is_fixed_possessive(text: Passage, i: int) -> bool:
     return text[i].low == "my" and following in {"dear", "god", "goodness", "lord", "lady"}
 
 
-def _is_resumptive(text: Passage, mentions: Mentions, mention: Mention) -> bool:
+def _is_resumptive(text: Prose, mentions: Mentions, mention: Mention) -> bool:
     """As in "My uncle, he never learns"."""
     i = mention.start
     end = i - 1 if text[i - 1].low in _DASHES else i

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from ...text import english
 from ...text.grammar.naming import own_label
-from ...text.grammar.passage import Passage
+from ...text.grammar.prose import Prose
 from ...text.grammar.word_classes import is_adjective, is_adverb
 from ...text.words import Bounds
 
@@ -23,7 +23,7 @@ _NAMING_VERBS = english.word_set("call calls called calling name names named nam
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """Words `start` to `end` (exclusive) of a Passage."""
+    """Words `start` to `end` (exclusive) of a Prose."""
 
     start: int
     end: int
@@ -32,7 +32,7 @@ class Mention:
 
 
 class Mentions:
-    def __init__(self, doc: Doc, text: Passage) -> None:
+    def __init__(self, doc: Doc, text: Prose) -> None:
         self._text = text
         self.of_entity: dict[int, list[Mention]] = {}
         self._by_start: dict[int, list[Mention]] = defaultdict(list)

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 
 from ... import annotation  # noqa: F401  (registers the extensions)
 from ...escaping import as_markup_text
-from ...text.grammar.passage import Passage
+from ...text.grammar.prose import Prose
 from ...text.surface import MARKUP
 from .antecedents import Antecedents
 from .edit import Edit
@@ -49,7 +49,7 @@ class Rewriting:
         if not 0 <= min_confidence <= 1:
             raise ValueError(f"min_confidence must be from 0 to 1, but is {min_confidence}.")
         self.source = doc.text
-        self.text = Passage(doc)
+        self.text = Prose(doc)
         self.mentions = Mentions(doc, self.text)
         self.antecedents = Antecedents(
             self.text,

@@ -6,8 +6,8 @@ from enum import Enum, auto
 from ...text import english
 from ...text.grammar import lexicon
 from ...text.grammar import word_classes as classes
-from ...text.grammar.passage import QUOTE_MARKS, Passage
 from ...text.grammar.phrases import Referent
+from ...text.grammar.prose import QUOTE_MARKS, Prose
 from .mentions import Mentions
 
 
@@ -50,7 +50,7 @@ _EITHER_WAY = english.word_set(
 _CONJUNCTIVE_PREPOSITIONS = english.word_set("after as before like since than till until")
 
 
-def role_of(text: Passage, mentions: Mentions, i: int) -> Role | None:
+def role_of(text: Prose, mentions: Mentions, i: int) -> Role | None:
     """The role of the pronoun at word i, or None if it is unclear."""
     low = text[i].low
     if low == "her":
@@ -67,7 +67,7 @@ def role_of(text: Passage, mentions: Mentions, i: int) -> Role | None:
     return PRONOUNS[low].role
 
 
-def _is_predicate(text: Passage, i: int) -> bool:
+def _is_predicate(text: Prose, i: int) -> bool:
     """Whether no noun comes, as after the misspellings in "its now a shop" and "its very old"."""
     j = classes.skip_adverbs(text, i)
     if text.is_hyphen(j) or text.is_hyphen(j + 1):
@@ -80,7 +80,7 @@ def _is_predicate(text: Passage, i: int) -> bool:
     return ends and classes.is_adjective(text[j]) and text[j].low not in {"own", "best"}
 
 
-def _can_follow_determiner(text: Passage, i: int) -> bool:
+def _can_follow_determiner(text: Prose, i: int) -> bool:
     word = text[i]
     if word.is_punctuation:
         is_opening = word.low in QUOTE_MARKS or word.low in {"$", "£", "€", "#", "["}
@@ -91,7 +91,7 @@ def _can_follow_determiner(text: Passage, i: int) -> bool:
     return (classes.is_content(word) or is_name) and word.low not in {"not", "been"}
 
 
-def _role_of_her(text: Passage, mentions: Mentions, i: int) -> Role | None:
+def _role_of_her(text: Prose, mentions: Mentions, i: int) -> Role | None:
     previous, following = text[i - 1], text[i + 1]
     if following.starts_sentence or not _can_follow_determiner(text, i + 1):
         return Role.OBJECT
@@ -126,7 +126,7 @@ def _role_of_her(text: Passage, mentions: Mentions, i: int) -> Role | None:
     return Role.POSSESSIVE
 
 
-def _role_of_you(text: Passage, i: int) -> Role | None:
+def _role_of_you(text: Prose, i: int) -> Role | None:
     word, previous = text[i], text[i - 1]
     if word.dep:
         return Role.SUBJECT if word.dep.startswith("nsubj") else Role.OBJECT

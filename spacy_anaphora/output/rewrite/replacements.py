@@ -7,8 +7,8 @@ from ...text import english
 from ...text.grammar import lexicon
 from ...text.grammar import word_classes as classes
 from ...text.grammar.capitals import match_case
-from ...text.grammar.passage import Passage
 from ...text.grammar.phrases import Phrase, Referent, phrase_from
+from ...text.grammar.prose import Prose
 from ...text.grammar.trimming import find_core, strip_edges
 from .agreement import is_echoed, singular_verbs
 from .antecedents import Antecedents
@@ -62,7 +62,7 @@ class Replacement:
     changes: list[Change]
 
 
-def pronoun_person(text: Passage, mention: Mention) -> int | None:
+def pronoun_person(text: Prose, mention: Mention) -> int | None:
     """The grammatical person of the mention, if it is a pronoun that can be replaced."""
     pronoun = PRONOUNS.get(text[mention.start].low)
     length = mention.end - mention.start
@@ -72,7 +72,7 @@ def pronoun_person(text: Passage, mention: Mention) -> int | None:
 
 
 def replace_pronoun(
-    text: Passage, mentions: Mentions, antecedents: Antecedents, mention: Mention
+    text: Prose, mentions: Mentions, antecedents: Antecedents, mention: Mention
 ) -> Replacement | Reason:
     i = mention.start
     pronoun = PRONOUNS[text[i].low]
@@ -108,7 +108,7 @@ def replace_pronoun(
 
 
 def replace_description(
-    text: Passage, mentions: Mentions, antecedents: Antecedents, mention: Mention
+    text: Prose, mentions: Mentions, antecedents: Antecedents, mention: Mention
 ) -> Replacement | Reason:
     """Put a name in the place of a short definite description, such as "the firm"."""
     start, end = strip_edges(text, mention.start, mention.end)
@@ -140,11 +140,11 @@ def replace_description(
     return Replacement(mention, phrase, [change])
 
 
-def _change(text: Passage, start: int, end: int, words: str) -> Change:
+def _change(text: Prose, start: int, end: int, words: str) -> Change:
     return Change(start, end, match_case(text, start, words))
 
 
-def _is_apposed(text: Passage, mentions: Mentions, mention: Mention) -> bool:
+def _is_apposed(text: Prose, mentions: Mentions, mention: Mention) -> bool:
     """As in "Ann, the pilot,", "the pilot, Ann" and 'the name "Ann"'."""
     before = mention.start - (text[mention.start - 1].low in _APPOSING)
     after = mention.end + (text[mention.end].low in _APPOSING)
@@ -155,7 +155,7 @@ def _is_apposed(text: Passage, mentions: Mentions, mention: Mention) -> bool:
 
 
 def _is_circular(
-    text: Passage, mentions: Mentions, mention: Mention, phrase: Phrase, referent: Referent
+    text: Prose, mentions: Mentions, mention: Mention, phrase: Phrase, referent: Referent
 ) -> bool:
     """Whether the result would be "Ann is Ann", or "Ann's name is Ann"."""
     if text[mention.end].low == "name" and phrase.is_name:
@@ -171,7 +171,7 @@ def _is_circular(
     return (other.is_name and phrase.is_name) or (is_whole and other.text == phrase.text)
 
 
-def _object_changes(text: Passage, i: int, phrase: Phrase) -> list[Change] | None:
+def _object_changes(text: Prose, i: int, phrase: Phrase) -> list[Change] | None:
     following = text[i + 1].low
     if following in {"all", "both", "each"}:
         # "Gave them all the money" could be cut either way.
@@ -194,7 +194,7 @@ def _object_changes(text: Passage, i: int, phrase: Phrase) -> list[Change] | Non
 
 
 def _quantified(
-    text: Passage, start: int, end: int, quantifier: str, phrase: Phrase
+    text: Prose, start: int, end: int, quantifier: str, phrase: Phrase
 ) -> list[Change] | None:
     if quantifier == "both" and len(phrase.conjuncts) == 2:
         return [_change(text, start, end, f"both {phrase.text}")]
@@ -205,7 +205,7 @@ def _quantified(
 
 
 def _subject_changes(
-    text: Passage, mentions: Mentions, i: int, phrase: Phrase
+    text: Prose, mentions: Mentions, i: int, phrase: Phrase
 ) -> list[Change] | None:
     verbs: dict[int, str] | None = {}
     if text[i].low in {"i", "we", "you", "they"} and not phrase.is_plural:

@@ -3,7 +3,7 @@
 from .. import english
 from . import lexicon
 from . import word_classes as classes
-from .passage import Passage, Word
+from .prose import Prose, Word
 
 _COMMON_NOUN_ENDINGS = ("tion", "sion", "ment", "ness", "ity", "ogy", "ance", "ence", "ship")
 _NATIONALITIES = english.word_set(
@@ -12,7 +12,7 @@ _NATIONALITIES = english.word_set(
 )
 
 
-def is_proper(text: Passage, i: int, *, ends_phrase: bool, is_person: bool) -> bool:
+def is_proper(text: Prose, i: int, *, ends_phrase: bool, is_person: bool) -> bool:
     """Whether word i keeps its capital in the middle of a sentence."""
     word, following = text[i], text[i + 1]
     if not any(letter.isupper() for letter in word.text) or word.low == "dear":
@@ -47,7 +47,7 @@ def is_nationality(word: Word) -> bool:
     return word.low in _NATIONALITIES or (is_derived and not is_job and len(word.low) > 4)
 
 
-def without_shouting(text: Passage, start: int, end: int, *, is_person: bool) -> str:
+def without_shouting(text: Prose, start: int, end: int, *, is_person: bool) -> str:
     """A phrase in capitals, less any "the", as running text spells it. Acronyms stay."""
     has_article = text[start].low == "the"
     words = text.join(start + has_article, end)
@@ -58,7 +58,7 @@ def without_shouting(text: Passage, start: int, end: int, *, is_person: bool) ->
     return words.title() if is_name or (len(last) > 3 and text.spellings[last.title()]) else words
 
 
-def match_case(text: Passage, i: int, replacement: str) -> str:
+def match_case(text: Prose, i: int, replacement: str) -> str:
     """The replacement with the capitals that the place of word i calls for."""
     word = text[i]
     if word.text.isupper() and (len(word.text) > 1 or text.is_shouted(i)):

@@ -10,8 +10,8 @@ from ..splitting import ADDRESS
 from ..words import Bounds
 from . import lexicon
 from . import word_classes as classes
-from .passage import Passage, Word
 from .phrases import Phrase, Referent, phrase_from
+from .prose import Prose, Word
 from .trimming import is_clause, strip_edges
 
 _REFERENTS = {
@@ -46,7 +46,7 @@ class Naming:
     speaker: str | None
 
 
-def naming_of(text: Passage, mentions: Sequence[Bounds]) -> Naming:
+def naming_of(text: Prose, mentions: Sequence[Bounds]) -> Naming:
     """What to call the entity that has these mentions."""
     referent = referent_of(text, mentions)
     nominal = {i: bounds for i, bounds in enumerate(mentions) if not is_pronoun(text, bounds)}
@@ -55,7 +55,9 @@ def naming_of(text: Passage, mentions: Sequence[Bounds]) -> Naming:
     }
     names = proper_names(text, list(phrases.values()), referent)
     counts = Counter(_as_node(name) for name in names)
-    chosen = usual_name(text, names) or _usual_description(list(phrases.values()), len(mentions))
+    chosen = usual_name(text, names, referent) or _usual_description(
+        list(phrases.values()), len(mentions)
+    )
     speaker = speaker_of(text, mentions)
     if chosen is None:
         sources = list(range(len(mentions)) if phrases or not nominal else nominal)
@@ -70,7 +72,7 @@ def naming_of(text: Passage, mentions: Sequence[Bounds]) -> Naming:
     return Naming(min(sources, key=clutter), name, [a for a, _ in counts.most_common()], speaker)
 
 
-def referent_of(text: Passage, mentions: Sequence[Bounds]) -> Referent:
+def referent_of(text: Prose, mentions: Sequence[Bounds]) -> Referent:
     """What most of an entity's pronouns say that it is."""
     families = (
         english.FAMILY_OF.get(text[start].low) for start, end in mentions if end == start + 1
@@ -79,7 +81,7 @@ def referent_of(text: Passage, mentions: Sequence[Bounds]) -> Referent:
     return max(counts, key=counts.__getitem__, default=Referent.UNKNOWN)
 
 
-def speaker_of(text: Passage, mentions: Sequence[Bounds]) -> str | None:
+def speaker_of(text: Prose, mentions: Sequence[Bounds]) -> str | None:
     """The label of the turns in which an entity says "I", or else the label that is its name."""
     labels = {label for bounds in mentions if (label := own_label(text, bounds))}
     if not labels and text.speakers:
@@ -89,14 +91,14 @@ def speaker_of(text: Passage, mentions: Sequence[Bounds]) -> str | None:
     return labels.pop() if len(labels) == 1 else None
 
 
-def own_label(text: Passage, mention: Bounds) -> str:
+def own_label(text: Prose, mention: Bounds) -> str:
     """The speaker's label, if the mention is an "I" outside quotations."""
     word = text[mention[0]]
     is_own = word.low in english.I_FORMS and mention[1] == mention[0] + 1 and not word.quotation
     return word.speaker if is_own else ""
 
 
-def is_pronoun(text: Passage, mention: Bounds) -> bool:
+def is_pronoun(text: Prose, mention: Bounds) -> bool:
     """Whether the words say nothing about their referent: "she", "both of these"."""
     return mention[1] - mention[0] <= _MOST_WORDS and not any(
         classes.is_content(word) and word.low not in english.NUMBER_WORDS
@@ -104,7 +106,7 @@ def is_pronoun(text: Passage, mention: Bounds) -> bool:
     )
 
 
-def proper_names(text: Passage, phrases: Sequence[Phrase], referent: Referent) -> list[Phrase]:
+def proper_names(text: Prose, phrases: Sequence[Phrase], referent: Referent) -> list[Phrase]:
     """Those of an entity's phrases that are its names."""
     # Capitals in a heading make no name of what the text elsewhere spells without them.
     plain = {phrase.text.removeprefix("the ") for phrase in phrases if not phrase.is_name}
@@ -123,7 +125,7 @@ def proper_names(text: Passage, phrases: Sequence[Phrase], referent: Referent) -
     ]
 
 
-def usual_name(text: Passage, names: Sequence[Phrase]) -> Phrase | None:
+def usual_name(text: Prose, names: Sequence[Phrase], referent: Referent) -> Phrase | None:
     """The name that the narration uses most, or a fuller form of it."""
     narrated = [name for name in names if not text[name.source].quotation] or names
     narrated = [name for name in narrated if not _opens_with_epithet(text, name)] or narrated
@@ -142,11 +144,14 @@ def usual_name(text: Passage, names: Sequence[Phrase]) -> Phrase | None:
     ]
     best = max(fuller, key=lambda form: form.count(" "), default=commonest)
     # A text gives a person's first name once, and then the surname a hundred times.
-    best = next((form for form, _ in counts.most_common() if _adds_first_name(form, best)), best)
+    if referent is Referent.PERSON:
+        best = next(
+            (form for form, _ in counts.most_common() if _adds_first_name(form, best)), best
+        )
     return max((name for name in narrated if name.text == best), key=lambda name: name.confidence)
 
 
-def _opens_with_epithet(text: Passage, name: Phrase) -> bool:
+def _opens_with_epithet(text: Prose, name: Phrase) -> bool:
     """As "Young Holt" may, if only the start of a sentence gives "Young" a capital."""
     first = text[name.source]
     return classes.is_adjective(first) and not text.spellings[first.text]
@@ -175,7 +180,7 @@ def _usual_description(phrases: Sequence[Phrase], mentions: int) -> Phrase | Non
     )
 
 
-def _node_phrase(text: Passage, start: int, end: int, referent: Referent) -> Phrase | None:
+def _node_phrase(text: Prose, start: int, end: int, referent: Referent) -> Phrase | None:
     """Without the "nearly 300" of "nearly 300 permits", and never an address."""
     if text[start].low in _APPROXIMATORS and classes.is_number(text[start + 1]) and end > start + 2:
         start += 1 if text[start + 1].text.isalpha() else 2
@@ -187,7 +192,7 @@ def _node_phrase(text: Passage, start: int, end: int, referent: Referent) -> Phr
     return None if phrase is None or ADDRESS.search(phrase.text) else phrase
 
 
-def _any_phrase(text: Passage, start: int, end: int) -> Phrase | None:
+def _any_phrase(text: Prose, start: int, end: int) -> Phrase | None:
     """A short form of words that could replace no pronoun, as "every boy" could not."""
     if text[start].low in {"to", "for", "that", "how", "what"} or is_clause(text, start, end):
         return None
@@ -231,5 +236,5 @@ def _as_node(phrase: Phrase) -> str:
     return words.removesuffix(phrase.complement) if is_long else words
 
 
-def _is_possessor(text: Passage, last: int) -> bool:
+def _is_possessor(text: Prose, last: int) -> bool:
     return text[last].low in english.POSSESSIVE_MARKS | english.POSSESSIVE_DETERMINERS - {"her"}

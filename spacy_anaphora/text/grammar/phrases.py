@@ -7,7 +7,7 @@ from .. import english
 from . import lexicon, nouns
 from . import word_classes as classes
 from .capitals import is_nationality, is_proper, without_shouting
-from .passage import Passage
+from .prose import Prose
 from .trimming import Core, find_core, is_clause, strip_edges
 
 # Openers that introduce a referent or point to it, and what they become elsewhere.
@@ -71,7 +71,7 @@ class Phrase:
         return owner + apostrophe + ("" if is_bare else "s")
 
 
-def phrase_from(text: Passage, start: int, end: int, referent: Referent) -> Phrase | None:
+def phrase_from(text: Prose, start: int, end: int, referent: Referent) -> Phrase | None:
     """The short, definite form of words `start` to `end`, if they have one that suits."""
     start, end = strip_edges(text, start, end)
     if referent is Referent.MANY and text.join(start, min(end, start + 3)).lower() == "the others":
@@ -93,7 +93,7 @@ def phrase_from(text: Passage, start: int, end: int, referent: Referent) -> Phra
     return _description(text, core, referent)
 
 
-def _is_lower_case_name(text: Passage, core: Core) -> bool:
+def _is_lower_case_name(text: Prose, core: Core) -> bool:
     """A person who is "john smith", with no determiner, is named and not described."""
     return core.end - core.start <= 3 and all(
         word.text.islower()
@@ -106,7 +106,7 @@ def _is_lower_case_name(text: Passage, core: Core) -> bool:
     )
 
 
-def _is_title(text: Passage, start: int, end: int) -> bool:
+def _is_title(text: Prose, start: int, end: int) -> bool:
     """Whether the words are one name that trimming would break: "Gone with the Tide"."""
     if not 2 < end - start <= _MOST_TITLE_WORDS or text[start].low in _DEFINITE:
         return False
@@ -122,13 +122,13 @@ def _is_title(text: Passage, start: int, end: int) -> bool:
     )
 
 
-def _title_head(text: Passage, start: int, end: int) -> int:
+def _title_head(text: Prose, start: int, end: int) -> int:
     return next(
         (i - 1 for i in range(start + 1, end) if text[i].low in english.PREPOSITIONS), end - 1
     )
 
 
-def _name_start(text: Passage, core: Core, referent: Referent) -> int | None:
+def _name_start(text: Prose, core: Core, referent: Referent) -> int | None:
     """Where the name starts, if the core is a name or ends in one."""
     is_person = referent is Referent.PERSON
     first = text[core.start].low
@@ -168,7 +168,7 @@ def _name_start(text: Passage, core: Core, referent: Referent) -> int | None:
     return start if not has_article or is_full_name or text[start].low in english.TITLES else None
 
 
-def _is_name_word(text: Passage, i: int, core: Core) -> bool:
+def _is_name_word(text: Prose, i: int, core: Core) -> bool:
     word = text[i]
     if i == core.start and word.low in english.DETERMINERS:
         return False
@@ -180,7 +180,7 @@ def _is_name_word(text: Passage, i: int, core: Core) -> bool:
     return is_joiner or word.text[:1].isdigit() or any(letter.isupper() for letter in word.text)
 
 
-def _is_bare_plural(text: Passage, i: int) -> bool:
+def _is_bare_plural(text: Prose, i: int) -> bool:
     """As in "Miners went on strike", where nothing shows that the capital is the word's own."""
     word = text[i]
     is_unproven = word.starts_sentence and not text.spellings[word.text] and not word.tag
@@ -189,7 +189,7 @@ def _is_bare_plural(text: Passage, i: int) -> bool:
     )
 
 
-def _name(text: Passage, start: int, end: int, head: int, referent: Referent) -> Phrase | None:
+def _name(text: Prose, start: int, end: int, head: int, referent: Referent) -> Phrase | None:
     # "The Mr. Holt whom I knew" needs its article only while it has its clause.
     second = text[start + 1].low.rstrip(".")
     is_titled = second in _BARE_TITLES and referent is not Referent.MANY and end - start > 2
@@ -224,7 +224,7 @@ def _name(text: Passage, start: int, end: int, head: int, referent: Referent) ->
     )
 
 
-def _description(text: Passage, core: Core, referent: Referent) -> Phrase | None:
+def _description(text: Prose, core: Core, referent: Referent) -> Phrase | None:
     first, head = text[core.start], text[core.head]
     is_plural = classes.is_plural(head)
     if referent in {Referent.PERSON, Referent.THING}:
@@ -298,13 +298,13 @@ def _description(text: Passage, core: Core, referent: Referent) -> Phrase | None
     )
 
 
-def _opens_action(text: Passage, core: Core) -> bool:
+def _opens_action(text: Prose, core: Core) -> bool:
     """As in "making changes", which takes no article."""
     first = text[core.start]
     return core.head > core.start and classes.is_gerund(first) and classes.is_verb_form(first)
 
 
-def _only_looks_plural(text: Passage, core: Core, referent: Referent) -> bool:
+def _only_looks_plural(text: Prose, core: Core, referent: Referent) -> bool:
     """As "pandas" and "measles" do, where "it" takes them up and nothing shows a plural."""
     head = text[core.head]
     return (
@@ -317,7 +317,7 @@ def _only_looks_plural(text: Passage, core: Core, referent: Referent) -> bool:
     )
 
 
-def _can_be_bare(text: Passage, core: Core) -> bool:
+def _can_be_bare(text: Prose, core: Core) -> bool:
     """What the text says with no determiner can be said again, unless it is a remark or a call."""
     first, head = text[core.start], text[core.head]
     is_remark = first.starts_sentence and text[core.end].low in {".", "!"}
@@ -326,14 +326,14 @@ def _can_be_bare(text: Passage, core: Core) -> bool:
     return not is_call and not (is_remark and is_modified)
 
 
-def _keeps_capital(text: Passage, core: Core, referent: Referent) -> bool:
+def _keeps_capital(text: Prose, core: Core, referent: Referent) -> bool:
     is_alone = core.end - core.start == 1
     if is_alone and _is_bare_plural(text, core.start):
         return False
     return is_proper(text, core.start, ends_phrase=is_alone, is_person=False)
 
 
-def _hides_plural_head(text: Passage, core: Core) -> bool:
+def _hides_plural_head(text: Prose, core: Core) -> bool:
     """As in "the things people say", whose last word is no head."""
     if text[core.head].tag or classes.is_plural(text[core.head]):
         return False
@@ -345,7 +345,7 @@ def _hides_plural_head(text: Passage, core: Core) -> bool:
     )
 
 
-def _may_be_verb(text: Passage, core: Core) -> bool:
+def _may_be_verb(text: Prose, core: Core) -> bool:
     """Whether a bare, untagged phrase stands where a verb would."""
     first = text[core.start]
     if first.tag or first.pos:

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from .. import english
 from . import lexicon
 from . import word_classes as classes
-from .passage import QUOTE_MARKS, Passage
+from .prose import QUOTE_MARKS, Prose
 
 _MOST_WORDS = 8
 _WORDS_READ = 40
@@ -39,7 +39,7 @@ class _Step(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Core:
-    """Words `start` to `end` of a Passage. `head` decides the number."""
+    """Words `start` to `end` of a Prose. `head` decides the number."""
 
     start: int
     end: int
@@ -49,7 +49,7 @@ class Core:
     is_coordinated: bool = False
 
 
-def strip_edges(text: Passage, start: int, end: int) -> tuple[int, int]:
+def strip_edges(text: Prose, start: int, end: int) -> tuple[int, int]:
     """The range without a possessor's 's, outer quotation marks and a leading "even"."""
     if end - start > 1 and text[end - 1].low in english.POSSESSIVE_MARKS:
         end -= 1
@@ -66,7 +66,7 @@ def strip_edges(text: Passage, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
-def find_core(text: Passage, start: int, end: int) -> Core | None:
+def find_core(text: Prose, start: int, end: int) -> Core | None:
     """The core of words `start` to `end`, or None if they are no clear noun phrase."""
     core = _without_modifiers(text, start, end)
     if core is None or core.end >= end or text[core.end].low != "of":
@@ -81,7 +81,7 @@ def find_core(text: Passage, start: int, end: int) -> Core | None:
     return None if text[core.head].low in lexicon.PARTITIVE_NOUNS else core
 
 
-def is_clause(text: Passage, start: int, end: int) -> bool:
+def is_clause(text: Prose, start: int, end: int) -> bool:
     """Whether the words hold a main verb of their own."""
     words = text.words[start : min(end, start + _WORDS_READ)]
     if words[0].dep and (words[0].tag or words[0].pos):
@@ -103,7 +103,7 @@ def is_clause(text: Passage, start: int, end: int) -> bool:
     return False
 
 
-def _without_modifiers(text: Passage, start: int, end: int) -> Core | None:
+def _without_modifiers(text: Prose, start: int, end: int) -> Core | None:
     first = text[start]
     if start >= end or not (classes.is_content(first) or _is_opener(first.low)):
         return None
@@ -137,7 +137,7 @@ def _is_opener(word: str) -> bool:
     return word in english.DETERMINERS or word in {"one", "other", "will", "may"}
 
 
-def _step(text: Passage, start: int, i: int, end: int) -> _Step:
+def _step(text: Prose, start: int, i: int, end: int) -> _Step:
     word, previous = text[i], text[i - 1]
     if text.is_hyphen(i) or text.is_hyphen(i - 1) or word.low in english.POSSESSIVE_MARKS:
         return _Step.KEEP
@@ -166,14 +166,14 @@ def _step(text: Passage, start: int, i: int, end: int) -> _Step:
     return _Step.KEEP
 
 
-def _is_name_before_epithet(text: Passage, i: int) -> bool:
+def _is_name_before_epithet(text: Prose, i: int) -> bool:
     """As in "Tom the baker", but not "Close the bridge"."""
     previous = text[i - 1]
     is_name = previous.is_capitalised and previous.low not in lexicon.BASE_VERBS
     return is_name and text[i].low == "the" and not previous.low.endswith("ing")
 
 
-def _punctuation_step(text: Passage, i: int, end: int) -> _Step:
+def _punctuation_step(text: Prose, i: int, end: int) -> _Step:
     mark, previous, following = text[i].low, text[i - 1], text[i + 1]
     if mark in {"&", "%", "$", "£", "€", "+"} or (mark == "." and previous.is_capitalised):
         return _Step.KEEP
@@ -195,7 +195,7 @@ def _punctuation_step(text: Passage, i: int, end: int) -> _Step:
     return _Step.CUT
 
 
-def _verb_step(text: Passage, i: int, end: int) -> _Step:
+def _verb_step(text: Prose, i: int, end: int) -> _Step:
     """A verb after a noun opens a reduced relative clause, or makes the mention a clause."""
     word, following = text[i], text[i + 1]
     is_last = i + 1 == end
@@ -218,7 +218,7 @@ def _verb_step(text: Passage, i: int, end: int) -> _Step:
     return _Step.CUT if following.low in english.PREPOSITIONS and not is_last else _Step.REFUSE
 
 
-def _is_noun_like(text: Passage, i: int) -> bool:
+def _is_noun_like(text: Prose, i: int) -> bool:
     word = text[i]
     if word.tag:
         return word.tag.startswith("NN")
@@ -226,7 +226,7 @@ def _is_noun_like(text: Passage, i: int) -> bool:
     return classes.is_content(word) and not is_modifier and not classes.is_verb_form(word)
 
 
-def _is_postmodifier(text: Passage, i: int) -> bool:
+def _is_postmodifier(text: Prose, i: int) -> bool:
     """As in "the tools available" and "the people here"."""
     word = text[i]
     if word.is_capitalised or not (classes.is_adjective(word) or classes.is_adverb(word)):
@@ -240,7 +240,7 @@ def _is_postmodifier(text: Passage, i: int) -> bool:
     return _is_noun_like(text, before) or _is_noun_like(text, i - 1)
 
 
-def _can_be_head(text: Passage, i: int) -> bool:
+def _can_be_head(text: Prose, i: int) -> bool:
     word = text[i]
     if word.text in {"I", "A"} and text[i - 1].text.istitle():
         return True

@@ -2,7 +2,7 @@
 
 from .. import english
 from . import lexicon
-from .passage import Passage, Word
+from .prose import Prose, Word
 
 _FUNCTION_WORDS = (
     english.PRO_FORMS
@@ -104,7 +104,7 @@ def is_plural(word: Word) -> bool:
     return low.endswith("s") and len(low) > 2 and not is_singular
 
 
-def skip_adverbs(text: Passage, i: int) -> int:
+def skip_adverbs(text: Prose, i: int) -> int:
     """The first word from i on that is no adverb."""
     limit = i + 4
     while i < limit and is_adverb(text[i]):

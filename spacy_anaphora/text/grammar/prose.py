@@ -62,7 +62,7 @@ class Word:
 _NO_WORD = Word()
 
 
-class Passage:
+class Prose:
     """Word i is word i of `reading`."""
 
     def __init__(self, doc: Doc) -> None:
