@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from ..text.reading import SPEAKERS
 from ..text.words import Bounds
 from .entities import Entity, PluralEntity
+from .naming import forget_prose
 from .receipt import orphaned_keys
 from .results import scored_spans
 from .stamps import MENTIONS, NON_REFERRING, PLURALS, check_stamps, cluster_keys
@@ -98,6 +99,7 @@ def view_of(doc: Doc, *, quick: bool = False) -> View:
     if view is None or not view.watch.is_unchanged(doc, quick=quick):
         # The old view holds references to groups, as if it were the user.
         view = vars(doc.spans)["_anaphora_view"] = None
+        forget_prose(doc)
         view = vars(doc.spans)["_anaphora_view"] = View(doc)
     return view
 

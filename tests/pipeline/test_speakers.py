@@ -26,6 +26,7 @@ def entities(*mentions, quoted=()):
         ([("Ann", "I", None), ("Tom", "I", 0), ("Max", "you", 1), ("Max", "me", 2)], [0, 1, 1, 3]),
         ([("Ann", "Tom", None), ("Max", "I", 0), ("Tom Lee", "I", None)], [0, 1, 0]),
         ([("Ann", "you", None), ("Tom", "I", 0), ("Ann", "I", None)], [0, 0, 2]),
+        ([("Max", "him", None), ("Max", "you", 0), ("Ann", "I", 1)], [0, 1, 1]),
         ([("", "I", None), ("", "I", None)], [0, 1]),
     ],
 )

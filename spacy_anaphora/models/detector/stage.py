@@ -21,9 +21,12 @@ def detect_mentions(
     for passage in batch:
         text = passage.reading.text
         found = detector.decode(text, passage.scores, threshold) if len(text) else {}
-        # Where the user has merged tokens, several spans of words can be one span of tokens.
-        candidates: dict[Bounds, Scored] = {}
-        for candidate in map(passage.scored, found, found.values()):
-            candidates.setdefault(candidate.bounds, candidate)
-        results.append(Results((DETECTOR,), candidates=list(candidates.values())))
+        # A span of tokens is one mention. If it holds several, as "1931.[2]Korr" or a merged token
+        # may, that is the last of the widest.
+        kept: dict[Bounds, tuple[int, Scored]] = {}
+        for (start, end), probability in found.items():
+            candidate = passage.scored((start, end), probability)
+            if candidate.bounds not in kept or kept[candidate.bounds][0] <= start:
+                kept[candidate.bounds] = end, candidate
+        results.append(Results((DETECTOR,), candidates=[span for _, span in kept.values()]))
     return results
