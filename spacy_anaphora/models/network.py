@@ -1,7 +1,5 @@
 """One encoder and the heads that read it, built from the blocks of a config."""
 
-import multiprocessing
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -31,10 +29,6 @@ class Network:
         self.layers: dict[str, Model] = {}
         self.modules = Modules()
         self.calibration = Calibration()
-        self._process, self._was_sent = os.getpid(), False
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_was_sent": True}
 
     def add_encoder(
         self, block: Block, source: str | None, state: Mapping[str, Any], model: Model | None = None
@@ -94,14 +88,6 @@ class Network:
     def precision_for(self, wanted: str) -> str:
         """What the setting `wanted` comes to for this encoder on this processor."""
         return self.encoder.precision_for(wanted) if self.encoder else "fp32"
-
-    def limit_threads(self) -> None:
-        """Workers of `n_process` share the cores, and OpenMP's threads do not survive a fork."""
-        if self._process != os.getpid():
-            self._process = os.getpid()
-            if not self._was_sent or multiprocessing.parent_process():
-                torch.set_num_threads(1)
-        self._was_sent = False
 
     def _wrap(self, layer: Model, name: str) -> None:
         layer.shims.append(ModuleShim(self.modules, name, self.device))

@@ -56,6 +56,8 @@ class Trainer:
             network.modules.zero_grad()
             self._stepped.clear()
         self._batch, self._losses = batch, dict.fromkeys(stages, 0.0)
+        if network.tok2vec is None and not any(golds):
+            return
         set_dropout_rate(encoder, dropout)
         outputs, backprop = encoder.begin_update(Batch(readings, learn=with_encoder))
         # A listener's upstream pipe may learn, whatever is frozen here.

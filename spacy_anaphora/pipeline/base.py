@@ -80,6 +80,7 @@ class AnaphoraPipe(StoredPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Results]:
         """The results for each of the `docs`, which it does not change."""
+        self.weights.limit_threads()
         pipes, index = self.neighbours(enabled=True), STAGES.index(self.stage)
         # A sourced pipe may be running at home too.
         pipes = [*pipes, *anaphora_pipes(self._home)] if self.is_sourced else pipes

@@ -1,5 +1,7 @@
 """The weights that the pipes of a pipeline share, which load on first use."""
 
+import multiprocessing
+import os
 import threading
 from pathlib import Path
 from typing import Any
@@ -29,12 +31,13 @@ class Weights:
         self.digest: str | None = None
         self._trainer: Trainer | None = None
         self._lock = threading.Lock()
+        self._process, self._was_sent = os.getpid(), False
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_trainer": None, "_lock": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.Lock())
+        vars(self).update(state, _lock=threading.Lock(), _was_sent=True)
 
     @property
     def is_trained(self) -> bool:
@@ -46,6 +49,14 @@ class Weights:
         assert self.network is not None
         self._trainer = self._trainer or Trainer(self.network)
         return self._trainer
+
+    def limit_threads(self) -> None:
+        """Workers of `n_process` share the cores, and OpenMP's threads do not survive a fork."""
+        if self._process != os.getpid():
+            self._process = os.getpid()
+            if not self._was_sent or multiprocessing.parent_process():
+                torch.set_num_threads(1)
+        self._was_sent = False
 
     def load(self, folder: Path, tok2vec: Model | None) -> None:
         with self._lock:
