@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .annotation import Entity, PluralEntity, from_doc, to_doc
     from .batch.shards.api import resolve_files
+    from .conversation import Conversation
     from .dialogue import doc_from_transcript, doc_from_turns
     from .models.detector.base import Detector
     from .models.heads import GroupFinder, Ranker
@@ -31,6 +32,7 @@ __version__ = "0.2.0"
 
 __all__ = [
     "Chunk",
+    "Conversation",
     "Detector",
     "Edit",
     "Entity",
@@ -58,6 +60,7 @@ _MODULES = {
     **dict.fromkeys(("doc_from_transcript", "doc_from_turns"), "dialogue"),
     **dict.fromkeys(("Edit", "resolve_edits", "resolve_text"), "output.rewrite"),
     **dict.fromkeys(("GroupFinder", "Ranker"), "models.heads"),
+    "Conversation": "conversation",
     "Detector": "models.detector.base",
     "head_model": "models.thinc_models",
     "doc_from_markup": "text.markup.doc",

@@ -6,10 +6,13 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from ..records.hints import Hint, read_hints
+from .characters import characters_of
 from .entities import Entity, PluralEntity
 from .view import view_of
 
 _RESOLVED_TEXT_KEY: Any = ("._.", "resolved_text", None, None)
+_KNOWN_ENTITIES_KEY: Any = ("._.", "known_entities", None, None)
 
 
 def _discourse_entities(doc: Doc) -> list[Entity]:
@@ -20,6 +23,10 @@ def _discourse_entities(doc: Doc) -> list[Entity]:
 def _plural_entities(doc: Doc) -> list[PluralEntity]:
     register_common_names()
     return list(view_of(doc).sure_plurals)
+
+
+def _characters(doc: Doc) -> list[Entity]:
+    return characters_of(view_of(doc))
 
 
 def _span_entity(span: Span) -> Entity | None:
@@ -38,14 +45,22 @@ def _resolved_text(doc: Doc) -> Any:
     return import_module("spacy_anaphora").resolve_text(doc)
 
 
+def hints_of(doc: Doc) -> list[Hint]:
+    """Reading `doc._.known_entities` would write its default to the Doc."""
+    return read_hints(doc.user_data.get(_KNOWN_ENTITIES_KEY))
+
+
 def register_own_names() -> None:
     _register(Doc, "discourse_entities", _discourse_entities)
     _register(Doc, "plural_entities", _plural_entities)
+    if not Doc.has_extension("known_entities"):
+        Doc.set_extension("known_entities", default=None)
 
 
 def register_common_names() -> None:
     """Only once this package is used: being installed must not take names that others want."""
     _register(Doc, "resolved_text", _resolved_text)
+    _register(Doc, "characters", _characters)
     _register(Span, "entity", _span_entity)
     _register(Token, "entity", _token_entity)
 

@@ -43,6 +43,8 @@ class Options:
     encoder: str | None = None
     threshold: float | None = None
     precision: str | None = None
+    # `doc._.known_entities`, as JSON.
+    known_entities: str | None = None
     # Keyword arguments of `resolve_text`, but for `protect`, which is given as patterns.
     rewriting: dict[str, Any] = field(default_factory=dict)
     protect: Sequence[re.Pattern[str]] = ()
@@ -50,7 +52,7 @@ class Options:
     @property
     def pipeline(self) -> dict[str, Any]:
         """The arguments of `load_pipeline`."""
-        names = ("model", "weights", "encoder", "threshold", "precision")
+        names = ("model", "weights", "encoder", "threshold", "precision", "known_entities")
         return {name: getattr(self, name) for name in names}
 
 

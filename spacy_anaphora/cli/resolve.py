@@ -1,9 +1,11 @@
 """`spacy-anaphora resolve`: find the entities of texts."""
 
 import argparse
+import json
 import re
 import sys
 from dataclasses import fields, replace
+from pathlib import Path
 
 from ..batch.options import (
     INPUT_FORMATS,
@@ -14,6 +16,7 @@ from ..batch.options import (
     markup_option,
     rewriting_options,
 )
+from ..records.hints import read_hints
 from .arguments import add_encoding, probability
 
 _REWRITING = ("descriptions", "first_second_person", "quotations", "min_confidence")
@@ -64,6 +67,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="read only the prose, and keep the rest as it is (default: by each file's suffix)",
     )
     add_encoding(add)
+    add(
+        "--known-entities",
+        type=_hints,
+        metavar="FILE",
+        help='JSON with each character\'s "names", and perhaps "pronoun" or "narrator"',
+    )
 
     add = parser.add_argument_group("output").add_argument
     add(
@@ -156,6 +165,15 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
     return int(text)
+
+
+def _hints(path: str) -> str:
+    try:
+        data = json.loads(Path(path).read_bytes())
+        read_hints(data)
+    except (OSError, ValueError) as error:
+        raise argparse.ArgumentTypeError(f"{path}: {error}") from None
+    return json.dumps(data)
 
 
 def _pattern(value: str) -> re.Pattern[str]:

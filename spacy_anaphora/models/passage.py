@@ -1,5 +1,6 @@
 """One Doc as a stage gets it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ from spacy.tokens import Span
 from torch import Tensor
 
 from ..annotation.results import Results, Scored
+from ..records.hints import Hint
 from ..text.reading import Reading
 from ..text.words import Bounds
 
@@ -20,6 +22,7 @@ class Passage:
     scores: Any
     # The user's input, and the results of the earlier stages.
     known: Results
+    hints: Sequence[Hint] = ()
 
     def scored(self, words: Bounds, probability: float, label: str = "") -> Scored:
         """From words to tokens."""

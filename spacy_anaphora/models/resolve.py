@@ -8,8 +8,10 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
+from ..annotation.extensions import hints_of
 from ..annotation.results import Results, given_keys, read_results
 from ..annotation.stamps import CANDIDATES, DETECTOR, PLURALS, RANKER, SPLIT, STAGES
+from ..records.hints import Hint
 from ..text.reading import Reading, read
 from .detector.stage import detect_mentions
 from .passage import Passage
@@ -31,6 +33,7 @@ class Request:
     reading: Reading
     stages: tuple[str, ...]
     known: Results
+    hints: Sequence[Hint]
     # Whether a later pipe will ask for the same word vectors.
     is_followed: bool = False
 
@@ -41,7 +44,8 @@ def make_request(doc: Doc, first: str, last: str, *, is_followed: bool = False) 
     stages = tuple(
         s for s in STAGES[start : STAGES.index(last) + 1] if _OUTPUTS.get(s) not in given
     )
-    return Request(reading, stages, read_results(doc, STAGES[:start]), is_followed)
+    known, hints = read_results(doc, STAGES[:start]), hints_of(doc)
+    return Request(reading, stages, known, hints, is_followed)
 
 
 @torch.no_grad()
@@ -55,7 +59,7 @@ def resolve(
     """`vectors` are the encoder's. A stage without a threshold has that of the weights."""
     scores = _detector_scores(network, requests, vectors, reduced)
     passages = [
-        Passage(request.reading, words, scores.get(i), request.known)
+        Passage(request.reading, words, scores.get(i), request.known, request.hints)
         for i, (request, words) in enumerate(zip(requests, vectors, strict=True))
     ]
     found = [Results() for _ in requests]

@@ -149,3 +149,10 @@ def test_an_edit_to_any_group_shows_after_a_first_read(size, is_held):
 def test_joined_gold_docs_are_refused(doc):
     with pytest.raises(ValueError, match="has merged the given clusters"):
         clusters(Doc.from_docs([doc, doc.copy()]))
+
+
+def test_characters_are_named_individuals_most_mentioned_first():
+    markup = "[a Ann] met [b Tom] in [p Ely] . [b He] liked [p it] , [a her] and [b his] dog . "
+    markup += "[c=a+b They] saw [d a man] and [d he] waved ."
+    doc = to_doc(parse(markup), spacy.blank("en").vocab)
+    assert [character.name for character in doc._.characters] == ["Tom", "Ann"]

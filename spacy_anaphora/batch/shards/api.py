@@ -1,10 +1,12 @@
 """`resolve_files`: the command's work on a corpus, from Python."""
 
+import json
 import os
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from ...records.hints import read_hints
 from ..options import (
     INPUT_FORMATS,
     MARKUPS,
@@ -35,6 +37,7 @@ def resolve_files(
     transcript: bool = False,
     markup: str | None = None,
     encoding: str | None = None,
+    known_entities: list[dict[str, Any]] | None = None,
     model: PathName | None = None,
     weights: PathName | None = None,
     encoder: PathName | None = None,
@@ -73,6 +76,7 @@ def resolve_files(
         transcript=transcript,
         markup=markup_option(markup, transcript=transcript),
         encoding=encoding,
+        known_entities=json.dumps(known_entities) if read_hints(known_entities) else None,
         output=os.fspath(output),
         format=format,
         quiet=quiet,

@@ -11,7 +11,7 @@ from ..passage import Passage
 from .characters import join_characters
 from .choice import Decision
 from .given import Given
-from .speakers import follow_speakers
+from .identities import follow_identities
 
 if TYPE_CHECKING:
     from ..network import Network
@@ -33,7 +33,7 @@ def rank_mentions(
     for passage, given in zip(batch, givens, strict=True):
         decisions = next(decided) if given.roles else []
         join_characters(passage.reading.text, decisions, threshold)
-        follow_speakers(passage.reading.text, decisions)
+        follow_identities(passage.reading.text, decisions, passage.hints)
         results.append(_results(passage, given, decisions, network.head(RANKER).knows_types))
     return results
 

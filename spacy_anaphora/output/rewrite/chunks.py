@@ -42,7 +42,10 @@ def resolve_chunks(doc: Doc, bounds: Iterable[tuple[int, int]], **options: Any) 
     bounds: Each chunk's (start, end) in the characters of `doc.text`. They may overlap.
     options: Those of `resolve_text`.
     """
-    rewriting = Rewriting(doc, **options)
+    return chunks_of(Rewriting(doc, **options), bounds)
+
+
+def chunks_of(rewriting: Rewriting, bounds: Iterable[tuple[int, int]]) -> list[Chunk]:
     text, source = rewriting.text, rewriting.source
     chunks = []
     for pair in bounds:

@@ -12,6 +12,7 @@ from ...text.grammar.prose import Prose
 from ...text.surface import MARKUP
 from .antecedents import Antecedents
 from .edit import Edit
+from .follow_ups import replace_pointer
 from .mentions import Mention, Mentions
 from .replacements import (
     Change,
@@ -70,6 +71,15 @@ class Rewriting:
         self.replacements = [
             result for _, result in self.outcomes if isinstance(result, Replacement)
         ]
+
+    def add_pointers(self) -> None:
+        """Also replace the linked "there", "that" and "the former" of a conversation."""
+        for mention in self.mentions.in_text_order():
+            if mention.score >= self._min_confidence and not self.text[mention.start].quotation:
+                found = replace_pointer(self.text, self.antecedents, mention)
+                if found and not any(map(self._is_protected, found.changes)):
+                    self.replacements.append(found)
+        self.replacements.sort(key=lambda replacement: replacement.mention.start)
 
     def characters(self, words: Change | Mention) -> tuple[int, int]:
         return self.text[words.start].start, self.text[words.end - 1].end

@@ -1,0 +1,76 @@
+"""A conversation's turns, on entities that a stand-in for the pipes gives by their words."""
+
+import pytest
+import spacy
+
+from spacy_anaphora import Conversation
+
+
+def linking(*chains):
+    """A pipeline in which the phrases of each chain are one entity. It notes each Doc's length."""
+    nlp = spacy.blank("en")
+    name, nlp.sizes = f"link_{id(nlp)}", []
+
+    @spacy.Language.component(name)
+    def link(doc):
+        nlp.sizes.append(len(doc))
+        for number, chain in enumerate(chains, 1):
+            spans = (
+                doc[i : i + size]
+                for i in range(len(doc))
+                for size in (1, 2)
+                if i + size <= len(doc)
+            )
+            doc.spans[f"coref_clusters_{number}"] = [span for span in spans if span.text in chain]
+        return doc
+
+    nlp.add_pipe(name)
+    return nlp
+
+
+@pytest.mark.parametrize(
+    ("first", "chain", "question", "expected"),
+    [
+        (
+            "Tell me about Lisbon.",
+            ["Lisbon", "there"],
+            "What can I eat there?",
+            "What can I eat in Lisbon?",
+        ),
+        (
+            "Tell me about Lisbon.",
+            ["Lisbon", "there"],
+            "How do I get there?",
+            "How do I get to Lisbon?",
+        ),
+        (
+            "Try the library.",
+            ["the library", "there"],
+            "Is it far from there?",
+            "Is it far from the library?",
+        ),
+        ("You could use Redis.", ["Redis", "that"], "Is that free?", "Is Redis free?"),
+        ("Pick Rust or Go.", ["Rust", "the former"], "Is the former fast?", "Is Rust fast?"),
+        (
+            "Pick Rust or Go.",
+            ["Rust", "it"],
+            "I like Rust, but is it fast?",
+            "I like Rust, but is it fast?",
+        ),
+        ("Tell me about Lisbon.", ["Lisbon"], "Is there a metro?", "Is there a metro?"),
+    ],
+)
+def test_a_follow_up_stands_alone(first, chain, question, expected):
+    chat = Conversation(linking(chain))
+    assert chat.add("assistant", first) == first
+    assert chat.add("user", question) == expected
+
+
+def test_a_name_outlasts_the_turns_that_are_remembered_at_a_steady_cost():
+    nlp = linking(["Lisbon", "it"])
+    chat = Conversation(nlp)
+    chat.add("user", "Tell me about Lisbon.")
+    for _ in range(20):
+        chat.add("assistant", "Yes. " * 500)
+        assert chat.add("user", "Is it warm?") == "Is Lisbon warm?"
+    assert nlp.sizes[-1] == nlp.sizes[-21]
