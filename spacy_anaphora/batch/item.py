@@ -28,6 +28,8 @@ class Item:
     progress: int = 0
     # Of the table that it came from.
     delimiter: str = ""
+    # "markdown" or "html", if the text is one of these.
+    markup: str | None = None
     # Whether its file's suffix says so.
     is_transcript: bool = False
 

@@ -4,20 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from .. import annotation  # noqa: F401  (registers the extensions)
-from ..annotation.entities import Entity
+from ..annotation.characters import characters_of
+from ..annotation.view import view_of
 from ..escaping import one_line
 from ..text.reading import SPEAKERS
-from ..text.surface import MARKUP
 from .turns import shown_turns
 
 # Mentions that all cross one another need a number of cuts that is the square of theirs.
 MAX_CUTS = 500_000
 
 _NAME_LENGTH = 60
-_PERSONAL = frozenset({"he", "him", "his", "she", "her"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +104,22 @@ def list_entities(doc: Doc, *, all_speakers: bool = False) -> list[Listed]:
         if len(entity.mentions) > 1 or entity.id in in_plurals or (with_speakers and entity.speaker)
     ]
     entities.sort(key=lambda entity: (-len(entity.mentions), entity.id))
-    return [_listed(e, rank, members.get(e.id, ())) for rank, e in enumerate(entities)]
+    # Another package may own `doc._.characters`.
+    characters = {entity.id for entity in characters_of(view_of(doc))}
+    return [
+        Listed(
+            entity.id,
+            rank,
+            one_line(entity.name or entity.main.text, _NAME_LENGTH),
+            len(entity.mentions),
+            members.get(entity.id, ()),
+            tuple(entity.aliases),
+            entity.label or "",
+            entity.speaker or "",
+            is_character=entity.id in characters or bool(entity.speaker),
+        )
+        for rank, entity in enumerate(entities)
+    ]
 
 
 def mark_up(doc: Doc, listed: list[Listed]) -> list[Node]:
@@ -172,27 +186,3 @@ def _marks(doc: Doc, listed: list[Listed]) -> Iterator[Mark]:
     for span in doc.spans.get("non_referring", ()):
         if len(span):
             yield Mark(span.start_char, span.end_char, non_referring=span.label_ or "non-referring")
-
-
-def _listed(entity: Entity, rank: int, members: tuple[int, ...]) -> Listed:
-    # A description is shown as it is written, unless tags or times may lie inside it.
-    prefers_name = entity.speaker or entity.aliases or MARKUP in entity.main.doc.spans
-    name = (entity.name if prefers_name else None) or entity.main.text
-    labels = Counter(span.label_ for span in entity.mentions if span.label)
-    label = max(labels, key=labels.__getitem__, default="")
-    is_person = label == "person" if label else any(map(_is_personal, entity.mentions))
-    return Listed(
-        entity.id,
-        rank,
-        one_line(name, _NAME_LENGTH),
-        len(entity.mentions),
-        members,
-        tuple(entity.aliases),
-        label,
-        entity.speaker or "",
-        is_character=not members and bool(entity.speaker or (is_person and entity.aliases)),
-    )
-
-
-def _is_personal(mention: Span) -> bool:
-    return len(mention) == 1 and mention[0].lower_ in _PERSONAL

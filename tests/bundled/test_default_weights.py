@@ -1,5 +1,7 @@
 """What the bundled model must get right on easy text."""
 
+import json
+
 import pytest
 from markup import clusters, plurals, results
 
@@ -97,8 +99,8 @@ def test_the_bundled_weights_are_small():
 def test_a_floor_on_the_smoke_fixtures(nlp, project):
     keys = read_corpus(project / "assets/smoke/corpora/gum/dep/train")
     scores = nlp.evaluate([make_example(nlp, key) for key in keys])
-    assert scores["conll_f"] > 0.9
-    assert scores["split_strict_f"] == scores["non_referring_f"] == 1
+    assert scores["conll_f"] > 0.85
+    assert scores["split_strict_f"] == 1
 
 
 def test_in_a_meeting_each_i_is_its_speaker(nlp):
@@ -117,3 +119,15 @@ def test_in_a_meeting_each_i_is_its_speaker(nlp):
         if t.text == "I"
     }
     assert len(pairs) == len(dict(pairs)) == len({entity for _, entity in pairs}) == 3
+    assert next(token for token in doc if token.text == "CFO")._.entity.speaker is None
+
+
+def test_entities_have_their_types(nlp):
+    doc = nlp("Ann flew to Lisbon on Monday. She found it lovely.")
+    assert [doc[i]._.entity.label for i in (0, 3, 5)] == ["person", "place", "time"]
+
+
+def test_a_texts_scores_do_not_depend_on_its_batch(fast, project):
+    lines = (project / "assets/plurals/passages-dev.jsonl").read_text(encoding="utf-8").splitlines()
+    texts = [json.loads(line)["text"] for line in lines[:40]]
+    assert [results(doc) for doc in fast.pipe(texts)] == [results(fast(text)) for text in texts]

@@ -1,11 +1,21 @@
 """`resolve_files`: the command's work on a corpus, from Python."""
 
+import json
 import os
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from ..options import INPUT_FORMATS, PRECISIONS, SUFFIXES, Options, rewriting_options
+from ...records.hints import read_hints
+from ..options import (
+    INPUT_FORMATS,
+    MARKUPS,
+    PRECISIONS,
+    SUFFIXES,
+    Options,
+    markup_option,
+    rewriting_options,
+)
 from .run import check_paths, require_dask, run_shards
 from .tally import Summary
 
@@ -25,7 +35,9 @@ def resolve_files(
     input_format: str | None = None,
     text_field: str | None = None,
     transcript: bool = False,
+    markup: str | None = None,
     encoding: str | None = None,
+    known_entities: list[dict[str, Any]] | None = None,
     model: PathName | None = None,
     weights: PathName | None = None,
     encoder: PathName | None = None,
@@ -47,6 +59,7 @@ def resolve_files(
     """
     _check_choice("format", format, SUFFIXES)
     _check_choice("input_format", input_format, (*INPUT_FORMATS, None))
+    _check_choice("markup", markup, (*MARKUPS, None))
     _check_choice("precision", precision, (*PRECISIONS, None))
     for name, value in (("threshold", threshold), ("min_confidence", min_confidence)):
         if value is not None and not 0 <= value <= 1:
@@ -61,7 +74,9 @@ def resolve_files(
         input_format=input_format,
         text_field=text_field,
         transcript=transcript,
+        markup=markup_option(markup, transcript=transcript),
         encoding=encoding,
+        known_entities=json.dumps(known_entities) if read_hints(known_entities) else None,
         output=os.fspath(output),
         format=format,
         quiet=quiet,

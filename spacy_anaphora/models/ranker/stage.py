@@ -11,7 +11,7 @@ from ..passage import Passage
 from .characters import join_characters
 from .choice import Decision
 from .given import Given
-from .speakers import follow_speakers
+from .identities import follow_identities
 
 if TYPE_CHECKING:
     from ..network import Network
@@ -33,16 +33,19 @@ def rank_mentions(
     for passage, given in zip(batch, givens, strict=True):
         decisions = next(decided) if given.roles else []
         join_characters(passage.reading.text, decisions, threshold)
-        follow_speakers(passage.reading.text, decisions)
-        results.append(_results(passage, given, decisions))
+        follow_identities(passage.reading.text, decisions, passage.hints)
+        results.append(_results(passage, given, decisions, network.head(RANKER).knows_types))
     return results
 
 
-def _results(passage: Passage, given: Given, decisions: list[Decision]) -> Results:
+def _results(passage: Passage, given: Given, decisions: list[Decision], typed: bool) -> Results:
     known = passage.known
     entities: dict[int | None, list[Scored]] = {}
     for decision in given.additions(decisions):
-        entities.setdefault(decision.cluster, []).extend(given.spans_of(decision))
+        spans = (
+            s._replace(entity_type=decision.entity_type * typed) for s in given.spans_of(decision)
+        )
+        entities.setdefault(decision.cluster, []).extend(spans)
     clusters = (entity for entity in entities.values() if len(entity) > 1)
     mentions = [span for entity in entities.values() for span in entity]
     mentions += [span._replace(score=1.0) for span in given.clustered.values()]
