@@ -18,10 +18,15 @@ DESKTOP, PHONE = (1200, 800), (390, 720)
 CHROMIUM_FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-    "--disable-smooth-scrolling",
+    *("--disable-smooth-scrolling", "--no-proxy-server"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 FIREFOX_PREFERENCES = {
     "marionette.port": 0,
+    # It is to ask no server for anything.
+    "app.normandy.enabled": False,
+    "app.shield.optoutstudies.enabled": False,
+    "nimbus.rollouts.enabled": False,
     "network.dns.disabled": True,
     "network.proxy.type": 0,
     "general.smoothScroll": False,

@@ -36,7 +36,7 @@ def shown_turns(doc: Doc, text: str) -> list[ShownTurn]:
         label = _label(text, speaker, max(end, start - _LABEL_REACH), start)
         first = label[0] if label else start
         line = _NEXT_LINE.search(text, end, first) if turns else None
-        top = line.end() if line else first if turns else 0
+        top = line.end() if line else first
         is_change = not turns or speaker != turns[-1].speaker
         turns.append(ShownTurn(speaker, start, top, label, is_change))
         end = span.end_char
