@@ -6,10 +6,12 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..text.markup import Stretch
+from ..text.markup.doc import doc_from_stretches
 from ..text.markup.stretches import BLOCK
 from ..text.reading import SPEAKERS
+from ..text.surface import IS_LITERAL, MARKUP
 from ..tokenizing import make_doc
-from .tokens import doc_from_stretches
+from .cues import is_webvtt
 from .transcript import read_transcript
 from .turns import Turn
 
@@ -52,7 +54,9 @@ def doc_from_transcript(nlp: Language, text: str) -> Doc:
     stretches: list[Stretch] = []
     for _, (first, *rest) in turns:
         stretches += [first._replace(before=BLOCK if stretches else ""), *rest]
-    return _with_speakers(doc_from_stretches(nlp, text, stretches), turns)
+    doc = doc_from_stretches(nlp, text, stretches)
+    doc.spans[MARKUP].attrs[IS_LITERAL] = not is_webvtt(text)
+    return _with_speakers(doc, turns)
 
 
 def _checked(turn: object, number: int) -> tuple[str, str]:

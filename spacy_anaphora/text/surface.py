@@ -12,6 +12,8 @@ from . import english
 
 # The span group of tokens that are not read as they are written. A span's `kb_id_` is read instead.
 MARKUP = "markup"
+# Its attribute that is true where the text has no escapes, as a chat log has none.
+IS_LITERAL = "is_literal"
 # Its labels. ESCAPE is prose spelt another way, as with "&eacute;".
 TAG, CODE, ESCAPE = "tag", "code", "escape"
 # Stand in for characters that are not read: the first parts words, and the second joins them.

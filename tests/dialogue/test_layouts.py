@@ -220,3 +220,9 @@ def test_a_voice_names_its_i():
     text = vtt("<v Ida Marsh>I lost", "<v Ida Marsh>my key.")
     result = resolve_text(linked(text, "I", "my"), first_second_person=True)
     assert result == vtt("<v Ida Marsh>Ida Marsh lost", "<v Ida Marsh>Ida Marsh's key.")
+
+
+def test_a_name_is_not_escaped_in_a_log():
+    doc = linked("<ida|away> I lost my key", "I", "my")
+    result = resolve_text(doc, first_second_person=True)
+    assert result.lower() == "<ida|away> ida|away lost ida|away's key"

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from ... import annotation  # noqa: F401  (registers the extensions)
 from ...escaping import as_markup_text
 from ...text.grammar.prose import Prose
-from ...text.surface import MARKUP
+from ...text.surface import IS_LITERAL, MARKUP
 from .antecedents import Antecedents
 from .edit import Edit
 from .follow_ups import replace_pointer
@@ -60,7 +60,7 @@ class Rewriting:
         )
         self.persons = (1, 2, 3) if first_second_person else (3,)
         self._quotations, self._min_confidence = quotations, min_confidence
-        self._is_markup = MARKUP in doc.spans
+        self._is_markup = MARKUP in doc.spans and not doc.spans[MARKUP].attrs.get(IS_LITERAL)
         self._escapes_ampersands = "&amp;" in self.source
         self._taken = _protected_characters(doc, len(self.source), protect)
         self.outcomes: list[tuple[Mention, Replacement | Reason]] = []

@@ -40,6 +40,11 @@ def doc_from_markup(nlp: Language, text: str, markup: str) -> Doc:
     markup: "markdown" or "html".
     """
     stretches = [_as_word(s) if s.is_code else s for s in prose_stretches(text, markup)]
+    return doc_from_stretches(nlp, text, stretches)
+
+
+def doc_from_stretches(nlp: Language, text: str, stretches: list[Stretch]) -> Doc:
+    """A Doc of the whole `text`, of which all but the `stretches` is markup."""
     prose = "".join(stretch.before + stretch.text for stretch in stretches)
     words: list[str] = []
     spaces: list[bool] = []
