@@ -60,7 +60,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="the JSON field or the column with the text (default: text, or else turns)",
     )
-    add("--transcript", action="store_true", help='take speakers from lines like "Name: text"')
+    add(
+        "--transcript",
+        action="store_true",
+        help='take speakers from "Name: text" lines, subtitles or a chat log',
+    )
     add(
         "--markup",
         choices=MARKUPS,
