@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
+from ..text.reading import part_of
 from ..text.words import Bounds
 from .receipt import orphaned_keys, write_receipt
 from .stamps import (
@@ -91,7 +92,7 @@ def read_results(doc: Doc, stages: Collection[str]) -> Results:
 
     def read(key: str) -> list[Scored]:
         return [
-            Scored(span.start, span.end, score, part=span.id_)
+            Scored(span.start, span.end, score, part=part_of(span))
             for span, score in scored_spans(doc.spans[key])
         ]
 

@@ -52,7 +52,7 @@ class Reading:
     def bounds(self, span: Span) -> Bounds | None:
         """The words of a span, if it has any."""
         start, end = self._words_of(span)
-        if span.id and (part := _PART.fullmatch(span.id_)):
+        if part := _PART.fullmatch(part_of(span)):
             return start + int(part[1]), end - int(part[2])
         # The token "Vask.[12" is a mention of Vask.
         while end - start > 1 and self._is_glued_mark(end - 1):
@@ -66,6 +66,11 @@ class Reading:
 
     def _is_glued_mark(self, i: int) -> bool:
         return self.tokens[i] == self.tokens[i - 1] and self.text.words[i] in _STOPS
+
+
+def part_of(span: Span) -> str:
+    """Its id. That of a user's span may be a number that stands for no string."""
+    return span.id_ if span.id and span.id in span.doc.vocab.strings else ""
 
 
 def read(doc: Doc) -> Reading:

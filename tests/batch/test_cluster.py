@@ -66,7 +66,7 @@ def client(tmp_path_factory):
         patch.setenv("MODEL_LOADS", str(tmp_path_factory.mktemp("log") / "loads"))
         for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS"):
             patch.delenv(name, raising=False)
-        modules = ["distributed", "spacy_anaphora.pipeline.split_antecedent"]
+        modules = ["distributed", "spacy_anaphora.pipeline.pipes", "spacy_anaphora.encoder.adapted"]
         distributed.utils.get_mp_context().set_forkserver_preload(modules)
         with local_cluster(2) as client:
             yield client
