@@ -57,7 +57,7 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
     def lenient_after_ranking() -> float:
         for trial in trials:
             trial.rank()
-        calibration.plural = _fit_evidence(trials)
+        calibration.plural = fit_evidence(trials)
         calibration.plural_threshold = 0.25
         return lenient()
 
@@ -71,7 +71,7 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
     calibration.member = fit_line(outcomes)
 
 
-def _fit_evidence(trials: Sequence[Trial]) -> tuple[float, ...]:
+def fit_evidence(trials: Sequence[Trial]) -> tuple[float, ...]:
     """How far to trust each piece of evidence on whether a mention forms a group."""
     evidence, labels = [], []
     for trial in trials:

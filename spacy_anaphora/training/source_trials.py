@@ -22,6 +22,7 @@ from ..files import write_text
 from ..models.modules import load_tensors, trained_tensors
 from ..pipeline.batching import doc_batches
 from ..text.reading import read
+from .calibrate import fit_evidence
 from .gap import score_gap
 from .other_scheme import score_by_heads
 from .readers import create_batcher, create_corpus
@@ -42,7 +43,7 @@ _HALF_BATCH_WORDS = 400
 _LEARNING_RATE = 3e-4
 _TNE_DOCUMENTS = 150
 _REAL_DOCUMENTS = 55
-_PLURAL_THRESHOLDS = (0.2, 0.35, 0.5)
+_PLURAL_THRESHOLD = 0.3
 
 Batches = list[list[Example]]
 
@@ -127,20 +128,15 @@ def _dev_sets(resolver: Resolver, data: Path) -> dict[str, Trial]:
 
 
 def _scores(resolver: Resolver, trials: dict[str, Trial]) -> dict[str, Any]:
-    scores: dict[str, Any] = {}
     for name, trial in trials.items():
         trial.vectors = resolver.encode(trial.docs, name)
         trial.rank()
-        if name == "gum":
-            scores[name] = trial.scores(split_antecedents=False)["conll"]
-        elif name in ("gap", "tne"):
-            score = score_gap if name == "gap" else score_by_heads
-            scores[name] = score(trial.keys, trial.responses())
-        else:
-            # Training moves the scores, and no run is calibrated again.
-            splits = [
-                trial.resolve_plurals(least).scores()["split"] for least in _PLURAL_THRESHOLDS
-            ]
-            best = max(splits, key=lambda split: split["lenient"]["f1"])
-            scores[name] = {measure: best[measure]["f1"] for measure in ("lenient", "strict")}
+    scores = {"gum": trials["gum"].scores(split_antecedents=False)["conll"]}
+    scores["tne"] = score_by_heads(trials["tne"].keys, trials["tne"].responses())
+    scores["gap"] = score_gap(trials["gap"].keys, trials["gap"].responses())
+    # The weights' own calibration is for their old scores, and would hide what a run has learnt.
+    resolver.network.calibration.plural = fit_evidence([trials["nonfiction"], trials["real"]])
+    for name in ("nonfiction", "real", "passages"):
+        split = trials[name].resolve_plurals(_PLURAL_THRESHOLD).scores()["split"]
+        scores[name] = {measure: split[measure]["f1"] for measure in ("lenient", "strict")}
     return scores
