@@ -50,6 +50,7 @@ def _resolve(
     if "network" not in model.attrs:
         model.initialize()
     network, stage = model.attrs["network"], model.attrs["stage"]
+    network.layer(stage)  # Weights that lack the head are refused here.
     requests = [x if isinstance(x, Request) else make_request(x, DETECTOR, stage) for x in docs]
     precision = network.precision_for(model.attrs["precision"])
     keep = any(request.is_followed for request in requests)

@@ -114,3 +114,11 @@ def test_a_bundled_encoder_is_pinned_where_revisions_are_served(
     assert str(find_folder("FacebookAI/roberta-base")) == toy_encoder
     assert len(asked[0]) == 40
     assert asked[1:] == ([] if has_revisions else [None])
+
+
+def test_weights_that_lack_the_pipes_head_are_refused(make_toy, tmp_path):
+    detector = make_toy("mention_detector", weights=None)
+    detector.initialize()
+    detector.to_disk(tmp_path)
+    with pytest.raises(ValueError, match="no trained cluster_ranker"):
+        make_toy("cluster_ranker", weights=str(tmp_path))("Ann left.")
