@@ -70,7 +70,8 @@ class Reading:
 
 def part_of(span: Span) -> str:
     """Its id. That of a user's span may be a number that stands for no string."""
-    return span.id_ if span.id and span.id in span.doc.vocab.strings else ""
+    is_string = span.id in span.doc.vocab.strings  # type: ignore[operator]  # hashes are keys too
+    return span.id_ if span.id and is_string else ""
 
 
 def read(doc: Doc) -> Reading:
