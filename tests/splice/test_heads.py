@@ -64,7 +64,8 @@ def test_it_trains_when_gold_and_predicted_tokens_differ(trained, name, tmp_path
     examples = [Example(nlp.make_doc(reference.text), reference)]
     examples.append(Example(Doc(nlp.vocab), Doc(nlp.vocab)))
     assert len(examples[0].predicted) != len(reference)
-    fit(nlp, examples, 30)
+    # The set detector swings between answers for its first 90 steps or so.
+    fit(nlp, examples, 150)
     assert chains(nlp(reference.text)) == [["Mary-Jo", "She"], ["Al", "him"]]
 
 
