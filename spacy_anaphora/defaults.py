@@ -1,6 +1,9 @@
-"""The default config of each factory. Imports nothing, as every spaCy pipeline loads it."""
+"""The defaults of each factory. Its imports are light, as every spaCy pipeline loads it."""
 
+from pathlib import Path
 from typing import Any
+
+BUNDLED_WEIGHTS = Path(__file__).parent / "weights"
 
 # What a setting that is null comes to in training from scratch. Trained weights bring their own.
 FROM_SCRATCH: dict[str, dict[str, Any]] = {

@@ -10,12 +10,11 @@ import torch
 from thinc.api import Model
 from thinc.util import get_torch_default_device
 
+from ..defaults import BUNDLED_WEIGHTS
 from ..models.description import DESCRIPTION
 from ..models.network import Network
 from ..models.storage import load_network
 from ..models.trainer import Trainer
-
-BUNDLED = Path(__file__).parent.parent / "weights"
 
 
 class Weights:
@@ -70,9 +69,9 @@ def find_weights(weights: str | None) -> Path:
             "This pipe has weights = null and is not trained. Call nlp.initialize() and "
             "train it, or use the default weights."
         )
-    bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{DESCRIPTION}"))
+    bundled = sorted(path.parent.name for path in BUNDLED_WEIGHTS.glob(f"*/{DESCRIPTION}"))
     if weights in bundled:
-        return BUNDLED / weights
+        return BUNDLED_WEIGHTS / weights
     folder = Path(weights).expanduser()
     if (folder / DESCRIPTION).is_file():
         return folder

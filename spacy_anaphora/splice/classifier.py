@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from ..defaults import BUNDLED_WEIGHTS
 from ..files import atomic_path
 from ..formats import FormatError
 from ..records import Document
@@ -21,7 +22,7 @@ from .matrix import encode, named_column
 if TYPE_CHECKING:
     from xgboost import Booster
 
-BUNDLED = Path(__file__).parents[1] / "weights" / "splice" / "classifier.ubj"
+BUNDLED = BUNDLED_WEIGHTS / "splice" / "classifier.ubj"
 DEFAULT_THRESHOLD = 0.5
 
 # XGBoost's file has room for named strings, so the settings need no second file.

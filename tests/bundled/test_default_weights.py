@@ -8,7 +8,7 @@ from markup import clusters, plurals, results
 from spacy_anaphora import doc_from_transcript, doc_from_turns
 from spacy_anaphora.cli import main
 from spacy_anaphora.corpus import read_corpus
-from spacy_anaphora.pipeline.weights import BUNDLED
+from spacy_anaphora.defaults import BUNDLED_WEIGHTS
 from spacy_anaphora.training.readers import make_example
 
 STORY = (
@@ -93,7 +93,7 @@ def test_the_command_line(nlp, capsys):
 
 
 def test_the_bundled_weights_are_small():
-    assert sum(path.stat().st_size for path in BUNDLED.glob("*/*")) < 70e6
+    assert sum(path.stat().st_size for path in BUNDLED_WEIGHTS.glob("*/*")) < 70e6
 
 
 def test_a_floor_on_the_smoke_fixtures(nlp, project):

@@ -7,9 +7,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from ...defaults import BUNDLED_WEIGHTS
 from ..options import Options
-
-_BUNDLED = Path(__file__).parents[2] / "weights"
 
 
 def file_digest(path: Path) -> str:
@@ -39,7 +38,7 @@ def with_absolute_paths(options: Options) -> Options:
 def model_digest(options: Options) -> str:
     """Folders count by their content, so weights that were trained again in place are noticed."""
     weights = options.weights or "default"
-    folder = str(_BUNDLED / weights) if _is_bundled(weights) else weights
+    folder = str(BUNDLED_WEIGHTS / weights) if _is_bundled(weights) else weights
     names = {"model": options.model, "weights": folder, "encoder": options.encoder}
     contents = {key: name and _content(name) for key, name in names.items()}
     return _digest(options.pipeline | contents)
@@ -54,7 +53,7 @@ def settings_digest(options: Options, *others: str) -> str:
 
 
 def _is_bundled(weights: str) -> bool:
-    return any(folder.name == weights for folder in _BUNDLED.iterdir())
+    return any(folder.name == weights for folder in BUNDLED_WEIGHTS.iterdir())
 
 
 def _absolute(name: str | None) -> str | None:
