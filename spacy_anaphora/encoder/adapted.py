@@ -15,6 +15,7 @@ from .packed import run_packed
 from .precision import choose_precision
 from .pretrained import Pretrained
 from .reduced_transformer import SAMPLE, ReducedTransformer, can_reduce
+from .standardizer import Standardizer
 from .windows import Window, batches, make_windows
 
 _MAX_CACHED_VALUES = 2**31
@@ -26,13 +27,22 @@ class WordEncoder(Encoder):
     """Text -> [words, width]: the mean of each word's first and last wordpiece."""
 
     def __init__(
-        self, pretrained: Pretrained, *, rank: int, layers: int, window: int, context: int
+        self,
+        pretrained: Pretrained,
+        *,
+        rank: int,
+        layers: int,
+        window: int,
+        context: int,
+        depth: int = 0,
+        standardize: bool = False,
     ) -> None:
         super().__init__(pretrained)
-        self.transformer = LazyTransformer(pretrained, rank=rank, layers=layers)
+        self.transformer = LazyTransformer(pretrained, depth=depth, rank=rank, layers=layers)
         config = pretrained.config
         self.width = config.hidden_size
-        self.depth: int = config.num_hidden_layers
+        self.standardizer = Standardizer(self.width) if standardize else None
+        self.depth = self.transformer.depth
         self.frozen_depth = self.transformer.frozen_depth
         # Two special pieces, and two positions that RoBERTa keeps back.
         self.window = min(window, config.max_position_embeddings - 4)
@@ -53,7 +63,7 @@ class WordEncoder(Encoder):
             hidden = self._embed(window)
             for layer in self.transformer.encoder.layer:
                 hidden = layer(hidden, None)
-            vectors[done : done + len(window.firsts)] = _pool(hidden[0], window)
+            vectors[done : done + len(window.firsts)] = self._words(hidden[0], window)
             done += len(window.firsts)
         return vectors
 
@@ -72,7 +82,7 @@ class WordEncoder(Encoder):
                 windows += cut
                 targets += own.split([len(window.firsts) for window in cut])
         for i, hidden in reduced([self.split.framed(w.pieces) for w in windows]):
-            targets[i].copy_(_pool(hidden, windows[i]))
+            targets[i].copy_(self._words(hidden, windows[i]))
         return vectors
 
     def precision_for(self, wanted: str) -> str:
@@ -91,7 +101,7 @@ class WordEncoder(Encoder):
         if precision not in self._reduced:
             sample = [piece for word in SAMPLE.split() for piece in self.split(" " + word)]
             self._reduced[precision] = ReducedTransformer(
-                self.pretrained.config.to_dict(),
+                self.pretrained.config.to_dict() | {"num_hidden_layers": self.depth},
                 transformer.merged_tensor,
                 precision,
                 self.split.framed(sample[: self.window]),
@@ -122,7 +132,9 @@ class WordEncoder(Encoder):
         self.train(dropout)
         hidden = self._run_layers(torch.cat(frozen).float(), lengths, depth, self.depth)
         self.eval()
-        pooled = map(_pool, hidden.split(lengths), windows)
+        if self.standardizer and dropout:
+            self.standardizer.start_from(torch.cat([*map(_pool, hidden.split(lengths), windows)]))
+        pooled = map(self._words, hidden.split(lengths), windows)
         return [torch.cat([next(pooled) for _ in own]) for own in by_text]
 
     def forget(self) -> None:
@@ -150,6 +162,10 @@ class WordEncoder(Encoder):
                     self._cached[depth, new[i].pieces] = half
                     self._cached_values += half.numel()
         return [known[window.pieces].to(self.transformer.device) for window in windows]
+
+    def _words(self, hidden: Tensor, window: Window) -> Tensor:
+        pooled = _pool(hidden, window)
+        return self.standardizer(pooled) if self.standardizer else pooled
 
     def _embed(self, window: Window) -> Any:
         ids = torch.tensor([self.split.framed(window.pieces)], device=self.transformer.device)

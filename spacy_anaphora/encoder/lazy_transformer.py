@@ -17,11 +17,12 @@ class LazyTransformer(nn.Module):
 
     anchor: Tensor
 
-    def __init__(self, pretrained: Pretrained, *, rank: int, layers: int) -> None:
+    def __init__(self, pretrained: Pretrained, *, depth: int, rank: int, layers: int) -> None:
         super().__init__()
         self._pretrained, self.config = pretrained, pretrained.config
         self._rank = rank
-        self.frozen_depth: int = max(self.config.num_hidden_layers - layers, 0)
+        self.depth: int = min(depth or self.config.num_hidden_layers, self.config.num_hidden_layers)
+        self.frozen_depth = max(self.depth - layers, 0)
         self.register_buffer("anchor", torch.empty(0), persistent=False)
         self._modules["encoder"] = nn.ModuleDict({"layer": self._bare_adapters()})
 
@@ -49,6 +50,7 @@ class LazyTransformer(nn.Module):
         # Building modules draws random numbers, which are the user's.
         with torch.random.fork_rng(devices=[]), torch.inference_mode(False):
             model = self._pretrained.load_model()
+            del model.encoder.layer[self.depth :]
             add_adapters(model.encoder.layer[self.frozen_depth :], self._rank)
             model.to(self.device).train(self.training)
         for name, adapter in self.named_parameters():
@@ -64,7 +66,7 @@ class LazyTransformer(nn.Module):
             return nn.ModuleDict({"dense": Adapter(inputs, outputs, self._rank)})
 
         layers = nn.ModuleDict()
-        for number in range(self.frozen_depth, self.config.num_hidden_layers):
+        for number in range(self.frozen_depth, self.depth):
             own = {part: Adapter(width, width, self._rank) for part in ("query", "key", "value")}
             attention = nn.ModuleDict({"self": nn.ModuleDict(own), "output": dense(width, width)})
             rest = {"intermediate": dense(width, wide), "output": dense(wide, width)}

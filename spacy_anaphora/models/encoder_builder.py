@@ -13,6 +13,8 @@ def build_encoder(
     layers: int | None = None,
     window: int | None = None,
     context: int | None = None,
+    depth: int | None = None,
+    standardize: bool | None = None,
 ) -> Model:
     """A setting that is None is that of the pipe's weights, or the default.
 
@@ -21,9 +23,19 @@ def build_encoder(
     layers: How many of its top layers have adapters.
     window: The most wordpieces that it reads at once.
     context: How many of those may repeat the text before the window.
+    depth: How many of its layers are used, from the bottom; 0 is all of them.
+    standardize: Whether the word vectors get a learnt shift and scale.
     """
     from ..encoder.adapted import WordEncoder
     from .encoder_layers import encoder_model
 
-    settings = or_defaults("encoder", rank=rank, layers=layers, window=window, context=context)
+    settings = or_defaults(
+        "encoder",
+        rank=rank,
+        layers=layers,
+        window=window,
+        context=context,
+        depth=depth,
+        standardize=standardize,
+    )
     return encoder_model(WordEncoder, **settings)

@@ -12,13 +12,16 @@ import torch
 from thinc.api import Optimizer, set_dropout_rate
 from torch import Tensor, nn
 
+from ..encoder.adapters import is_adapter
 from ..text.reading import Reading
 from ..text.words import Text
 from .encoder_layers import Batch
 from .gold import Gold
 from .lesson import Lesson
 from .modules import forget, trained_tensors
+from .muon import muon_step
 from .network import ENCODER, Network
+from .optimizer import AdamWithMuon
 
 
 class Trainer:
@@ -89,9 +92,13 @@ class Trainer:
                 parts.append(network.encoder)
             else:
                 network.tok2vec.finish_update(sgd)
+        tensors = [item for part in parts for item in trained_tensors(part).items()]
+        if isinstance(sgd, AdamWithMuon):
+            for matrix in (tensor for name, tensor in tensors if is_adapter(name)):
+                muon_step(matrix, self.optimizer.state[matrix], sgd.learn_rate * sgd.adapter_rate)
         # Heads can be added or grown at any time.
         self.optimizer.param_groups[0].update(
-            params=[tensor for part in parts for tensor in trained_tensors(part).values()],
+            params=[tensor for _, tensor in tensors],
             lr=sgd.learn_rate,
             betas=(sgd.b1, sgd.b2),
             eps=sgd.eps,
