@@ -8,8 +8,8 @@ vars:
   corpus: ""
   # A folder with the pretrained encoder, used in place of the one that the config names.
   encoder: ""
-  config: "configs/joint.cfg"
-  steps: 880
+  config: "configs/default.cfg"
+  steps: 1900
   sources: "assets/sources.json"
   plurals: "assets/plurals"
   work: "work"
@@ -29,7 +29,7 @@ vars:
 
 workflows:
   all: [fetch, convert, train, calibrate, evaluate, package]
-  # After `all`: the bundled default's second run.
+  # After `all`: train its weights on.
   refine: [fetch, convert, refine-train, refine-calibrate, evaluate, package]
   fast: [fetch, convert, fast-teach, fast-start, fast-train, fast-calibrate, fast-evaluate]
   paper: [fetch, convert, paper-train, paper-tables, paper-ablations]
@@ -61,7 +61,7 @@ commands:
         --data=${vars.work}/data --encoder=${vars.encoder} --training.max_steps=${vars.steps}
 
   - name: calibrate
-    help: "Fit thresholds and confidence on the development data"
+    help: "Fit thresholds and confidence on the development data, and the speaker head"
     script:
       - >-
         python -m spacy_anaphora.training calibrate ${vars.work}/trained ${vars.work}/data
@@ -88,8 +88,15 @@ commands:
         python -m spacy_anaphora.training bundle ${vars.work}/weights
         spacy_anaphora/weights/default
 
+  - name: rehearsal
+    help: "Have the package's default label the passages that fine-tuning rehearses"
+    script:
+      - >-
+        python -m spacy_anaphora.training rehearsal default ${vars.work}/data
+        spacy_anaphora/weights/rehearsal/passages.jsonl --encoder=${vars.encoder}
+
   - name: refine-train
-    help: "Train the weights of `train` further, with more data on groups"
+    help: "Train the weights of `train` further"
     script:
       - >-
         python -m spacy_anaphora.training train configs/refine.cfg ${vars.work}/refined

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .annotation import Entity, PluralEntity, from_doc, to_doc
+    from .annotation import Entity, PluralEntity, Quotation, from_doc, to_doc
     from .batch.shards.api import resolve_files
     from .conversation import Conversation
     from .dialogue import doc_from_transcript, doc_from_turns
@@ -39,6 +39,7 @@ __all__ = [
     "Explanation",
     "GroupFinder",
     "PluralEntity",
+    "Quotation",
     "Ranker",
     "doc_from_markup",
     "doc_from_transcript",
@@ -56,7 +57,7 @@ __all__ = [
 ]
 
 _MODULES = {
-    **dict.fromkeys(("Entity", "PluralEntity", "from_doc", "to_doc"), "annotation"),
+    **dict.fromkeys(("Entity", "PluralEntity", "Quotation", "from_doc", "to_doc"), "annotation"),
     **dict.fromkeys(("doc_from_transcript", "doc_from_turns"), "dialogue"),
     **dict.fromkeys(("Edit", "resolve_edits", "resolve_text"), "output.rewrite"),
     **dict.fromkeys(("GroupFinder", "Ranker"), "models.heads"),

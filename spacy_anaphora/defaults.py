@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 BUNDLED_WEIGHTS = Path(__file__).parent / "weights"
+REHEARSAL = BUNDLED_WEIGHTS / "rehearsal" / "passages.jsonl"
 
 # What a setting that is null comes to in training from scratch. Trained weights bring their own.
 FROM_SCRATCH: dict[str, dict[str, Any]] = {
@@ -14,6 +15,8 @@ FROM_SCRATCH: dict[str, dict[str, Any]] = {
         "layers": 8,
         "window": 508,
         "context": 64,
+        "depth": 0,
+        "standardize": False,
     },
     "mention_detector": {
         "@architectures": "spacy_anaphora.BiaffineDetector.v1",

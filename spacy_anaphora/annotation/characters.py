@@ -10,10 +10,13 @@ from .view import View
 def characters_of(view: View) -> list[Entity]:
     """Those who are named or who speak, most mentioned first."""
     groups = {plural.entity.id for plural in view.plurals}
+    talkers = {quotation.speaker for quotation in view.quotations}
     found = [
         entity
         for entity in view.entities
-        if entity.id not in groups and _is_individual(entity) and (entity.aliases or entity.speaker)
+        if entity.id not in groups
+        and _is_individual(entity)
+        and (entity in talkers or entity.aliases or entity.speaker)
     ]
     return sorted(found, key=lambda entity: -len(entity.mentions))
 

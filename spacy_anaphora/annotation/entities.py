@@ -70,3 +70,15 @@ class PluralEntity:
 
     def __hash__(self) -> int:
         return hash(self.entity)
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """Quoted words, with their marks. `score` is the probability that `speaker` says them.
+
+    A title or a term in quotation marks has no speaker, and so a score of 0.
+    """
+
+    span: Span
+    speaker: Entity | None
+    score: float

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..records.hints import Hint, read_hints
 from .characters import characters_of
-from .entities import Entity, PluralEntity
+from .entities import Entity, PluralEntity, Quotation
 from .view import view_of
 
 _RESOLVED_TEXT_KEY: Any = ("._.", "resolved_text", None, None)
@@ -27,6 +27,10 @@ def _plural_entities(doc: Doc) -> list[PluralEntity]:
 
 def _characters(doc: Doc) -> list[Entity]:
     return characters_of(view_of(doc))
+
+
+def _quotations(doc: Doc) -> list[Quotation]:
+    return list(view_of(doc).quotations)
 
 
 def _span_entity(span: Span) -> Entity | None:
@@ -61,6 +65,7 @@ def register_common_names() -> None:
     """Only once this package is used: being installed must not take names that others want."""
     _register(Doc, "resolved_text", _resolved_text)
     _register(Doc, "characters", _characters)
+    _register(Doc, "quotations", _quotations)
     _register(Span, "entity", _span_entity)
     _register(Token, "entity", _token_entity)
 

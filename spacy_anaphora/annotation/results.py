@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
@@ -15,6 +15,7 @@ from .stamps import (
     MENTIONS,
     NON_REFERRING,
     PLURALS,
+    QUOTATIONS,
     RANKER,
     SPLIT,
     STAGES,
@@ -39,6 +40,9 @@ class Scored(NamedTuple):
     # The id of a span that is only some of the words in its tokens.
     part: str = ""
     entity_type: str = ""
+    is_plural: bool | None = None
+    # The places in its cluster of the mentions that its link rests on most, and their shares.
+    links: tuple[tuple[int, float], ...] = ()
 
     @property
     def bounds(self) -> Bounds:
@@ -54,6 +58,14 @@ class Plural(NamedTuple):
     kind: str
 
 
+class Speech(NamedTuple):
+    """A quotation, by its tokens and those of one of its speaker's mentions."""
+
+    bounds: Bounds
+    speaker: Bounds | None
+    score: float
+
+
 @dataclass(frozen=True)
 class Results:
     """What some `stages` found in a Doc. None is a group that they did not write."""
@@ -65,6 +77,9 @@ class Results:
     mentions: list[Scored] | None = None
     non_referring: list[Scored] | None = None
     plurals: list[Plural] | None = None
+    quotations: list[Speech] | None = None
+    # The slope and offset that correct the log odds of a path of links, and its threshold.
+    path_fit: tuple[float, float, float] | None = None
 
     def __or__(self, later: "Results") -> "Results":
         added = {name: value for name, value in vars(later).items() if value is not None}
@@ -78,6 +93,16 @@ def scored_spans(group: SpanGroup) -> list[tuple[Span, float]]:
     return list(
         zip(group, scores if len(scores) == len(group) else [1.0] * len(group), strict=True)
     )
+
+
+def speeches(group: SpanGroup) -> list[Speech]:
+    """If the user has added spans or taken some away, no speaker is known."""
+    speakers = group.attrs.get("speakers", ())
+    speakers = speakers if len(speakers) == len(group) else [None] * len(group)
+    return [
+        Speech((span.start, span.end), speaker and tuple(speaker), score if speaker else 0.0)
+        for (span, score), speaker in zip(scored_spans(group), speakers, strict=True)
+    ]
 
 
 def given_keys(doc: Doc) -> set[str]:
@@ -101,6 +126,7 @@ def read_results(doc: Doc, stages: Collection[str]) -> Results:
         clusters={number: read(key) for number, key in cluster_keys(doc).items() if key in keys},
         mentions=read(MENTIONS) if MENTIONS in keys else None,
         non_referring=read(NON_REFERRING) if NON_REFERRING in keys else None,
+        quotations=speeches(doc.spans[QUOTATIONS]) if QUOTATIONS in keys else None,
     )
 
 
@@ -118,19 +144,23 @@ def write_results(doc: Doc, results: Results, pipe: str) -> None:
     def span_at(bounds: Bounds, label: str = "", part: str = "") -> Span:
         return given[bounds] if bounds in given else Span(doc, *bounds, label, span_id=part)
 
-    def write(writer: Writer, key: str, items: list[Scored] | None) -> None:
+    def write(writer: Writer, key: str, items: list[Scored] | None, **attrs: Any) -> None:
         if items is not None:
             spans = (span_at(item.bounds, item.label, item.part) for item in items)
             types = [item.entity_type for item in items]
-            attrs = {"types": types} if any(types) else {}
+            attrs |= {"types": types} if any(types) else {}
             writer.write(key, spans, scores=[item.score for item in items], **attrs)
 
     write(Writer(doc, DETECTOR, pipe), CANDIDATES, results.candidates)
     ranker = Writer(doc, RANKER, pipe)
     for number, cluster in results.clusters.items():
-        write(ranker, cluster_key(number), cluster)
+        write(ranker, cluster_key(number), cluster, **_of_cluster(cluster, results))
     write(ranker, MENTIONS, results.mentions)
     write(ranker, NON_REFERRING, results.non_referring)
+    if results.quotations is not None:
+        bounds, speakers, scores = map(list, zip(*results.quotations, strict=True))
+        quoted = (Span(doc, *own) for own in bounds)
+        ranker.write(QUOTATIONS, quoted, speakers=speakers, scores=scores)
     if results.plurals is not None:
         groups = [
             {"members": p.members, "scores": p.scores, "kind": p.kind} for p in results.plurals
@@ -138,3 +168,13 @@ def write_results(doc: Doc, results: Results, pipe: str) -> None:
         anaphors = (span_at(plural.anaphor) for plural in results.plurals)
         Writer(doc, SPLIT, pipe).write(PLURALS, anaphors, groups=groups)
     write_receipt(doc)
+
+
+def _of_cluster(cluster: list[Scored], results: Results) -> dict[str, Any]:
+    """What the rewriter needs, where the ranker gives it."""
+    attrs: dict[str, Any] = {}
+    if any(span.links for span in cluster):
+        attrs |= {"links": [span.links for span in cluster], "path_fit": results.path_fit}
+    if any(span.is_plural is not None for span in cluster):
+        attrs["plural"] = [span.is_plural for span in cluster]
+    return attrs

@@ -12,11 +12,14 @@ FORMAT_VERSION = 1
 
 # The stages, which are also the names of their factories.
 DETECTOR, RANKER, SPLIT = STAGES = ("mention_detector", "cluster_ranker", "split_antecedent")
+# A head that the ranker's stage runs, where the weights have it.
+SPEAKER_HEAD = "speaker_scorer"
 
 CANDIDATES = "mention_candidates"
 MENTIONS = "mentions"
 NON_REFERRING = "non_referring"
 PLURALS = "plural_entities"
+QUOTATIONS = "anaphora_quotations"
 
 # The producer of gold annotation, which pipes treat as the user's input.
 CORPUS = "corpus"
@@ -37,8 +40,8 @@ def cluster_keys(doc: Doc) -> dict[int, str]:
 
 def result_keys(doc: Doc) -> list[str]:
     """The keys of those of the Doc's groups that the pipes read or write."""
-    fixed = [key for key in (CANDIDATES, MENTIONS, NON_REFERRING, PLURALS) if key in doc.spans]
-    return [*fixed, *cluster_keys(doc).values()]
+    fixed = CANDIDATES, MENTIONS, NON_REFERRING, PLURALS, QUOTATIONS
+    return [*(key for key in fixed if key in doc.spans), *cluster_keys(doc).values()]
 
 
 def fingerprint(doc: Doc) -> str:

@@ -8,11 +8,11 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from ..text.reading import SPEAKERS
 from ..text.words import Bounds
-from .entities import Entity, PluralEntity
+from .entities import Entity, PluralEntity, Quotation
 from .naming import forget_prose
 from .receipt import orphaned_keys
-from .results import scored_spans
-from .stamps import MENTIONS, NON_REFERRING, PLURALS, check_stamps, cluster_keys
+from .results import scored_spans, speeches
+from .stamps import MENTIONS, NON_REFERRING, PLURALS, QUOTATIONS, check_stamps, cluster_keys
 from .watch import Watch
 
 
@@ -21,7 +21,7 @@ class View:
 
     def __init__(self, doc: Doc) -> None:
         clusters = cluster_keys(doc)
-        keys = [MENTIONS, NON_REFERRING, PLURALS, *clusters.values()]
+        keys = [MENTIONS, NON_REFERRING, PLURALS, QUOTATIONS, *clusters.values()]
         check_stamps(doc, keys)
         if orphaned_keys(doc):
             raise ValueError(
@@ -86,6 +86,15 @@ class View:
                 f"doc.spans[{PLURALS!r}] no longer fits the Doc's entities, as happens after they "
                 "are edited or after Doc.from_json. Delete it, and run split_antecedent again."
             ) from None
+
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        found = []
+        for own in speeches(self._doc.spans[QUOTATIONS]) if QUOTATIONS in self._doc.spans else ():
+            speaker = self.by_bounds.get(own.speaker) if own.speaker else None
+            span = self._doc[slice(*own.bounds)]
+            found.append(Quotation(span, speaker, own.score if speaker else 0.0))
+        return found
 
     @cached_property
     def sure_plurals(self) -> list[PluralEntity]:

@@ -8,17 +8,33 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
+from ..annotation.characters import characters_of
+from ..annotation.view import view_of
 from ..escaping import text_cell
 from ..formats.json_values import json_line
 from ..output.entity_table import entity_table
 
-_COLUMNS = ["document", "id", "name", "label", "aliases", "mentions", "members"]
+_COLUMNS = [
+    *("document", "id", "name", "label", "aliases", "mentions", "members"),
+    *("character", "quotations"),
+]
 
 
 def entity_rows(document: str, doc: Doc) -> list[list[str]]:
     """Lists are JSON, and no cell can be a formula."""
-    rows = ({"document": document, **row} for row in entity_table(doc))
-    return [[_cell(row[column]) for column in _COLUMNS] for row in rows]
+    view = view_of(doc)
+    rows = {
+        row["id"]: {"document": document, **row, "character": False, "quotations": []}
+        for row in entity_table(doc)
+    }
+    for entity in characters_of(view):
+        rows[entity.id]["character"] = True
+    for quotation in view.quotations:
+        if quotation.speaker:
+            span = quotation.span
+            said = {"text": span.text, "start": span.start_char, "end": span.end_char}
+            rows[quotation.speaker.id]["quotations"].append({**said, "score": quotation.score})
+    return [[_cell(row[column]) for column in _COLUMNS] for row in rows.values()]
 
 
 def format_entities(documents: Iterable[list[list[str]]], path: Path | None) -> Iterator[str]:

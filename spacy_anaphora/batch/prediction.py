@@ -7,6 +7,8 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..annotation import from_doc
+from ..annotation.characters import characters_of
+from ..annotation.view import view_of
 from ..formats import jsonl, with_predictions
 from ..output.rewrite import resolve_edits
 from ..output.rewrite.edit import apply_edits
@@ -40,6 +42,19 @@ def to_json(item: Item, doc: Doc, rewriting: dict[str, Any]) -> dict[str, Any]:
         scored = zip(entity.mentions, entity.scores, strict=True)
         in_order = sorted(scored, key=lambda pair: (pair[0].start, pair[0].end))
         data["scores"][str(entity.id)] = [_rounded(score) for _, score in in_order]
+    view = view_of(doc)
+    data["characters"] = [
+        {"entity": str(entity.id), "name": entity.name, "aliases": entity.aliases}
+        for entity in characters_of(view)
+    ]
+    data["quotations"] = [
+        {
+            "span": [quotation.span.start_char, quotation.span.end_char],
+            "speaker": quotation.speaker and str(quotation.speaker.id),
+            "score": _rounded(quotation.score),
+        }
+        for quotation in view.quotations
+    ]
     data["resolved_text"] = apply_edits(doc.text, edits)
     data["edits"] = [
         {

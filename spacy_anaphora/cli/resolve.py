@@ -121,7 +121,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-confidence",
         type=probability,
         metavar="P",
-        help="the least score of a link that a replacement rests on",
+        help="the least probability that a replacement is right",
     )
     add(
         "--protect",

@@ -13,6 +13,9 @@ class Calibration:
     non_referring_bias: float = 0.0
     group_bias: float = 0.0
     link: tuple[float, float] = (1.0, 0.0)
+    # For the probability that a pronoun and the words put in its place are one entity.
+    path: tuple[float, float] = (1.0, 0.0)
+    path_threshold: float = 0.5
     link_threshold: float = 0.4
     # The weight of each piece of a group's evidence, and an offset.
     plural: tuple[float, ...] = (0.5, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)

@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ..annotation.stamps import STAGES
+from ..annotation.stamps import SPEAKER_HEAD, STAGES
 from ..files import write_text
 from .calibration import Calibration
 from .migration import from_format_1
 
 FORMAT_VERSION = 2
 DESCRIPTION = "network.json"
+HEADS = (*STAGES, SPEAKER_HEAD)
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Description:
     calibration: Calibration
     # Whether the config that was saved beside it names what is in use.
     has_true_config: bool = True
+    # Those that the heads have gained since the weights were stored. They start at zero.
+    later_tensors: tuple[str, ...] = ()
 
     def write(self, folder: Path) -> None:
         data = {"format": FORMAT_VERSION, **self.blocks, "state": self.state}
@@ -50,12 +53,12 @@ def read_description(folder: Path) -> Description:
             k: tuple(v) if isinstance(v, list) else v for k, v in data["calibration"].items()
         }
         return Description(
-            {"encoder": data["encoder"]}
-            | {stage: data[stage] for stage in STAGES if stage in data},
+            {"encoder": data["encoder"]} | {stage: data[stage] for stage in HEADS if stage in data},
             data["state"],
             data["checksums"],
             Calibration(**fitted),
             data.get("has_true_config", True),
+            data.get("later_tensors", ()),
         )
     except (KeyError, TypeError) as error:
         raise ValueError(f"{path}: a field is missing or unknown ({error})") from None

@@ -1,7 +1,7 @@
 """What a torch module must do to serve as a stage's head."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from torch import Tensor, nn
@@ -40,6 +40,8 @@ class Mentions(Spans):
     scores: Sequence[float] = ()
     # Indices of the spans to find members for. By default the scorer chooses them.
     anaphors: Sequence[int] | None = None
+    # For each "we" in a quotation, by its index, the entity who says it.
+    voices: Mapping[int, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Older descriptions of weights as today's. Their tensors need no change."""
+"""Older descriptions of weights as today's."""
 
 from typing import Any
 
@@ -22,6 +22,7 @@ _SETUPS = {
 
 def from_format_1(old: dict[str, Any]) -> dict[str, Any]:
     new: dict[str, Any] = {"state": {}, "has_true_config": False}
+    new["later_tensors"] = ("heads.cluster_ranker.number",)
     for part in ("encoder", *(stage for stage in STAGES if stage in old)):
         settings = dict(old[part])
         name = settings.pop("architecture", "spacy_anaphora.AdaptedEncoder.v1")

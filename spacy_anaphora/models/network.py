@@ -57,7 +57,7 @@ class Network:
                 f"{block['@architectures']} must return spacy_anaphora.head_model(...)."
             )
         layer, width = model.get_ref("head"), encoder.get_dim("nO")
-        earlier = self.head(STAGES[STAGES.index(stage) - 1]) if STAGES.index(stage) else None
+        earlier = self.head(STAGES[STAGES.index(stage) - 1]) if stage in STAGES[1:] else None
         module = layer.attrs["module"]
         head = module(module.inputs(width, earlier), **layer.attrs["settings"], **state)
         head.adjust({}, self.calibration)

@@ -9,10 +9,9 @@ import safetensors.torch
 import torch
 from thinc.api import Model
 
-from ..annotation.stamps import STAGES
 from ..encoder.pretrained import write_tensors
 from ..files import atomic_path, write_text
-from .description import DESCRIPTION, Description, read_description
+from .description import DESCRIPTION, HEADS, Description, read_description
 from .modules import load_tensors, trained_tensors
 from .network import ENCODER, Network
 
@@ -78,12 +77,14 @@ def load_network(
             _check_encoder(network, checksums, folder)
         else:
             network.layers[ENCODER].from_disk(folder / _TOK2VEC)
-        for stage in STAGES:
+        for stage in HEADS:
             if stage in blocks:
                 network.add_head(stage, blocks[stage], state.get(stage, {}))
     network.calibration = description.calibration
+    own = trained_tensors(network.modules)
+    zeros = {name: torch.zeros_like(own[name]) for name in description.later_tensors if name in own}
     try:
-        load_tensors(network.modules, safetensors.torch.load_file(folder / TENSORS))
+        load_tensors(network.modules, zeros | safetensors.torch.load_file(folder / TENSORS))
     except (safetensors.SafetensorError, ValueError) as error:
         raise ValueError(f"{folder / TENSORS}: {error}") from None
     return network

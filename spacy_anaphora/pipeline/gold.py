@@ -10,7 +10,7 @@ from ..annotation.stamps import MENTIONS, cluster_keys
 from ..metrics import with_expletives
 from ..models.gold import Gold
 from ..models.ranker.classes import ENTITY_TYPES, NEW_EITHER, NEW_ENTITY, NEW_GROUP, UNKNOWN, Target
-from ..records import Mention
+from ..records import Document, Mention
 from ..text.reading import Reading
 from ..text.words import Bounds
 
@@ -65,8 +65,20 @@ def read_gold(example: Example, reading: Reading) -> Gold:
                 entity=number,
                 head=head_of(mention, own),
                 entity_type=ENTITY_TYPES.index(label) if label in ENTITY_TYPES else UNKNOWN,
+                number=_number(mention, document),
             )
     return gold
+
+
+def _number(mention: Mention, document: Document) -> int:
+    """From the treebank's tag of a noun that heads it. "Tom and Ann" is plural."""
+    tag = "" if mention.head is None else document.words[mention.head].xpos
+    if not tag.startswith("NN"):
+        return UNKNOWN
+    words = document.words[mention.start : mention.end]
+    if any(word.head == mention.head and word.deprel == "conj" for word in words):
+        return 1 if any(word.form.lower() == "and" for word in words) else UNKNOWN
+    return int(tag.endswith("S"))
 
 
 def _length(word: str) -> int:

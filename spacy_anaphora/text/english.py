@@ -105,6 +105,11 @@ TITLES = (
         justice mayor pope saint st st. rev rev. reverend doctor inspector"""
     )
 )
+# Those that tag speech in most stories. The models know others.
+SPEECH_VERBS = word_set(
+    """said says asked asks answered replied cried shouted whispered murmured muttered added
+    exclaimed continued"""
+)
 # These tell a person from a relative of the same name.
 GENERATIONS = word_set("jr sr junior senior ii iii iv vi vii viii ix xi xii xiii xiv xv xvi")
 KIN = word_set(

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 
+from .dash_quotations import dash_quoted
+
 _LINE_END = re.compile(r"\n(?P<blank>[^\S\n]*\n)?|(?P<cell>\u2029)")
 # A longer line was not wrapped, so its end is the end of a paragraph.
 _LONGEST_WRAPPED_LINE = 120
@@ -24,7 +26,8 @@ def find_quotations(text: str) -> list[tuple[int, int]]:
     """
     breaks = _paragraph_breaks(text)
     merged: list[tuple[int, int]] = []
-    for start, end in sorted(_double_quoted(text, breaks) + _single_quoted(text, breaks)):
+    found = _double_quoted(text, breaks) + _single_quoted(text, breaks) + dash_quoted(text, breaks)
+    for start, end in sorted(found):
         if merged and start < merged[-1][1]:
             merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:

@@ -40,13 +40,26 @@ def _parser() -> argparse.ArgumentParser:
         *("weights", "data", "output"),
         options="steps encoder student",
     )
-    step("calibrate", "fit thresholds on dev", "weights", "data", "output", options="encoder")
+    step(
+        "calibrate",
+        "fit thresholds and the speaker head",
+        "weights",
+        "data",
+        "output",
+        options="encoder",
+    )
     step("evaluate", "score weights", "weights", "data", "output", options="split encoder")
     step(
         "compare-sources",
         "train briefly on a config's mix with each further source, and score each run on dev",
         *("weights", "config", "data", "output"),
         options="steps encoder",
+    )
+    step(
+        "rehearsal",
+        "label the passages that fine-tuning rehearses",
+        *("weights", "data", "output"),
+        options="encoder",
     )
     step("package", "build a model wheel", "weights", "output", options="name encoder")
     step("bundle", "copy weights into the package", "weights", "output")
@@ -111,6 +124,10 @@ def _run(args: argparse.Namespace, rest: list[str]) -> None:
 
         steps = int(args.steps or 120)
         compare_sources(str(args.weights), args.config, args.data, args.output, steps, args.encoder)
+    elif args.step == "rehearsal":
+        from .rehearsal import make_rehearsal
+
+        make_rehearsal(str(args.weights), args.data, args.output, args.encoder)
     elif args.step == "package":
         from .export import build_wheel
 

@@ -1,28 +1,44 @@
 """Fit the biases, the thresholds and the confidence of trained weights on development data."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from ..annotation.stamps import SPLIT
 from ..metrics import count_documents, score_counts
 from ..models.calibration import Calibration
 from ..models.split.evidence import Evidence
 from ..models.storage import save_network
-from .confidence import fit_line, fit_logistic, link_outcomes, member_outcomes
+from .confidence import Outcome, fit_line, fit_logistic, link_outcomes, member_outcomes
+from .rewriting import replacement_outcomes
+from .speakers import add_speaker_head
 from .trial import Resolver, Trial
+
+_FIRMNESS = 20.0
+# A wrong replacement does as much harm as three right ones do good.
+_PATH_THRESHOLD = 0.75
+# With the most documents to take, so that novels do not outweigh non-fiction.
+_PLURAL_SETS = {"real_dev.jsonl": 55, "nonfiction_dev.jsonl": 0}
 
 
 def calibrate(weights: str, data: Path, output: Path, encoder: str | None) -> None:
-    """Write the weights to `output` at half precision, with what was fitted."""
+    """Write the weights to `output` at half precision, with what was fitted.
+
+    That includes the speaker head, which needs the calibrated ranker's entities.
+    """
     resolver = Resolver(weights, encoder)
     resolver.network.calibration = calibration = Calibration()
     dev = Trial(resolver, data / "dev.spacy")
     real = [dev]
-    if (data / "real_dev.jsonl").exists():
-        real.append(Trial(resolver, data / "real_dev.jsonl", raw=True))
+    for name, limit in _PLURAL_SETS.items():
+        if (data / name).exists():
+            real.append(Trial(resolver, data / name, raw=True, limit=limit))
     fit_links(dev, calibration)
+    add_speaker_head(resolver, data)
     fit_plurals(real, calibration)
+    fit_paths(dev, calibration)
     print(calibration)
     save_network(resolver.network, output, half=True)
 
@@ -41,6 +57,13 @@ def fit_links(dev: Trial, calibration: Calibration) -> None:
     _choose(calibration, "link_threshold", (0.35, 0.25, 0.3, 0.4, 0.45, 0.5), conll)
     _choose(calibration, "no_mention_bias", (0.0, -0.5, 0.5), conll)
     _choose(calibration, "non_referring_bias", (0.0, -0.75, 0.75), non_referring)
+
+
+def fit_paths(dev: Trial, calibration: Calibration) -> None:
+    """On more replacements than are made by default, so that low scores are right too."""
+    dev.rank().resolve_plurals()
+    calibration.path = fit_line(replacement_outcomes(dev.keys, dev.docs, 0.1))
+    calibration.path_threshold = _PATH_THRESHOLD
 
 
 def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
@@ -71,7 +94,27 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
     calibration.member = fit_line(outcomes)
 
 
-def fit_evidence(trials: Sequence[Trial]) -> tuple[float, ...]:
+def refit(dev: Trial, start: Calibration) -> Calibration:
+    """The confidence of fine-tuned weights. A small dev set moves it little from the `start`."""
+
+    def corrected(line: tuple[float, float], outcomes: list[Outcome]) -> tuple[float, float]:
+        slope, offset = fit_line(outcomes, _FIRMNESS)
+        return round(slope * line[0], 4), round(slope * line[1] + offset, 4)
+
+    network = dev.resolver.network
+    network.calibration = calibration = replace(start)
+    calibration.link = corrected(start.link, link_outcomes(dev.rank(0.25)))
+    dev.rank()
+    if SPLIT in network.layers and any(key.groups for key in dev.keys):
+        calibration.plural = fit_evidence([dev], start.plural, _FIRMNESS)
+        calibration.member = corrected(start.member, member_outcomes(dev.resolve_plurals(0.1)))
+    calibration.path = corrected(start.path, replacement_outcomes(dev.keys, dev.docs, 0.1))
+    return calibration
+
+
+def fit_evidence(
+    trials: Sequence[Trial], prior: Sequence[float] = Calibration.plural, firmness: float = 1.0
+) -> tuple[float, ...]:
     """How far to trust each piece of evidence on whether a mention forms a group."""
     evidence, labels = [], []
     for trial in trials:
@@ -86,7 +129,7 @@ def fit_evidence(trials: Sequence[Trial]) -> tuple[float, ...]:
                     evidence.append(group.evidence)
                     labels.append(kind == "split")
     inputs = np.array(evidence, float).reshape(-1, len(Evidence._fields))
-    return tuple(fit_logistic(inputs, labels, Calibration().plural))
+    return tuple(fit_logistic(inputs, labels, prior, firmness))
 
 
 def _choose(

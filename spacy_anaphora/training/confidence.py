@@ -25,8 +25,9 @@ def link_outcomes(trial: Trial) -> list[Outcome]:
             mentions = sorted(entity.mentions, key=lambda mention: (mention.start, -mention.end))
             gold = [owners.get(mention) for mention in mentions]
             for i in range(1, len(gold)):
+                is_marked = gold[i] is not None and any(gold[max(i - 2, 0) : i])
                 right = gold[i] is not None and gold[i] in gold[max(i - 2, 0) : i]
-                outcomes.append((found.scores[i], right))
+                outcomes += [(found.scores[i], right)] * (is_marked or not key.partial)
     return outcomes
 
 
@@ -58,22 +59,25 @@ def expected_calibration_error(outcomes: Sequence[Outcome], bins: int = 10) -> f
     return sum(map(abs, gaps)) / max(len(outcomes), 1)
 
 
-def fit_line(outcomes: Sequence[Outcome]) -> tuple[float, float]:
+def fit_line(outcomes: Sequence[Outcome], firmness: float = 1.0) -> tuple[float, float]:
     """Platt scaling: the slope and offset of the log odds."""
     odds = logit(np.clip([score for score, _ in outcomes], 5e-4, 1 - 5e-4))
-    slope, offset = fit_logistic(odds[:, None], [right for _, right in outcomes], (1.0, 0.0))
+    labels = [right for _, right in outcomes]
+    slope, offset = fit_logistic(odds[:, None], labels, (1.0, 0.0), firmness)
     return slope, offset
 
 
-def fit_logistic(inputs: np.ndarray, labels: Sequence[bool], prior: Sequence[float]) -> list[float]:
-    """The weights, then the offset. With little data they stay near the `prior`."""
+def fit_logistic(
+    inputs: np.ndarray, labels: Sequence[bool], prior: Sequence[float], firmness: float = 1.0
+) -> list[float]:
+    """The weights, then the offset. `firmness` holds them near the `prior`."""
     table = np.column_stack([inputs, np.ones(len(inputs))])
     targets = np.array(labels, dtype=float)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds, drift = table @ weights, weights - prior
-        value = (np.logaddexp(0, odds) - targets * odds).sum() + drift @ drift / 2
-        return value, table.T @ (expit(odds) - targets) + drift
+        value = (np.logaddexp(0, odds) - targets * odds).sum() + firmness * drift @ drift / 2
+        return value, table.T @ (expit(odds) - targets) + firmness * drift
 
     bounds = [(0.01, None)] * inputs.shape[1] + [(None, None)]
     return [round(float(x), 4) for x in minimize(loss, prior, jac=True, bounds=bounds).x]

@@ -14,7 +14,7 @@ from .entity_types import score_labels
 from .gap import score_gap
 from .gender import scores_by_gender
 from .other_scheme import score_by_heads
-from .rewriting import score_rewriting
+from .rewriting import replacement_outcomes, score_rewriting
 from .trial import Resolver, Trial
 
 _METRICS = ("conll", "mention", "muc", "b_cubed", "ceaf_e", "lea", "non_referring")
@@ -56,6 +56,7 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
     report["calibration_error"] = {
         "links": expected_calibration_error(link_outcomes(main)),
         "members": expected_calibration_error([o for t in real for o in member_outcomes(t)]),
+        "replacements": expected_calibration_error(replacement_outcomes(raw.keys, raw.docs)),
     }
     report["link_thresholds"] = {
         str(threshold): _link_figures(main.rank(threshold)) for threshold in _THRESHOLDS

@@ -10,7 +10,7 @@ from ..records import Document
 from .derived import with_derived_groups
 from .free_groups import from_coordinations, from_members
 from .gap import read_gap
-from .litbank import read_litbank
+from .litbank import read_litbank, read_quotations
 from .plurals import Passage, has_split, read_passages, write_passages
 from .tne import read_tne
 
@@ -19,12 +19,14 @@ _SPLITS = {"train": "train(ing)?", "dev": "dev(elopment)?", "test": "test"}
 _PLURALS = {
     "passages": ("passages-train", None),
     "pronouns": ("pronouns-train", None),
+    "agreement": ("agreement", None),
     "real_positive": ("real-train", True),
     "real_negative": ("real-train", False),
     "sections": ("sections-train", None),
     "articles": ("articles-train", None),
     "biographies": ("biographies-train", None),
-    "nonfiction": ("nonfiction-train", None),
+    "nonfiction_positive": ("nonfiction-train", True),
+    "nonfiction_negative": ("nonfiction-train", False),
     "kinds": ("kinds-train", None),
     "nonfiction_dev": ("nonfiction-dev", None),
     "nonfiction_test": ("nonfiction-test", None),
@@ -33,7 +35,10 @@ _PLURALS = {
     "real_dev": ("real-dev", None),
     "real_test": ("real-test", None),
 }
-_OTHERS = ("litbank", "reworded", "tne", "tne_dev", "tne_members", "gap", "gap_dev")
+_OTHERS = (
+    *("litbank", "quotations", "quotations_dev", "reworded"),
+    *("tne", "tne_dev", "tne_members", "gap", "gap_dev"),
+)
 
 
 def prepare_public(corpora: Path, plurals: Path, output: Path) -> None:
@@ -58,7 +63,8 @@ def _passages(corpora: Path, plurals: Path) -> dict[str, list[Passage]]:
         passages = read_passages(sorted(plurals.glob(f"{prefix}*.jsonl")), corpora / "text")
         found[name] = [own for own in passages if with_splits in (None, has_split(own))]
     found["kinds"] = [{**own, "scheme": {"whole_chains": False}} for own in found["kinds"]]
-    found["reworded"] = list(from_coordinations(found["nonfiction"]))
+    nonfiction = [*found["nonfiction_positive"], *found["nonfiction_negative"]]
+    found["reworded"] = list(from_coordinations(nonfiction))
     if (corpora / "tne").is_dir():
         tested = {passage.get("post") for passage in found["nonfiction_test"]}
         found["tne"] = list(read_tne(corpora / "tne/train.jsonl"))
@@ -66,6 +72,10 @@ def _passages(corpora: Path, plurals: Path) -> dict[str, list[Passage]]:
             own for own in read_tne(corpora / "tne/dev.jsonl") if own["id"] not in tested
         ]
         found["tne_members"] = list(from_members(found["tne"]))
+    if (corpora / "litbank-quotations").is_dir():
+        held_out = held_out_sources(plurals)
+        for own in read_quotations(corpora / "litbank-quotations", corpora / "litbank"):
+            found.setdefault("quotations" + "_dev" * (own["id"] in held_out), []).append(own)
     if (corpora / "gap").is_dir():
         found["gap"] = list(read_gap(corpora / "gap/gap-development.tsv"))
         found["gap_dev"] = list(read_gap(corpora / "gap/gap-validation.tsv"))

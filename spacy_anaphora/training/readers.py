@@ -15,6 +15,7 @@ from spacy.training import Example
 
 from ..annotation import to_doc
 from ..corpus import read_corpus
+from ..defaults import REHEARSAL
 from ..formats.losses import warn_of_losses
 from ..formats.pruning import surface_mentions
 from ..records import Document
@@ -22,6 +23,9 @@ from .pieces import cut_document
 
 Item = TypeVar("Item")
 Reader = Callable[[Language], Iterable[Example]]
+
+# A few sentences can teach as much harm as many.
+_LEAST_REHEARSED_WORDS = 300
 
 
 def make_example(nlp: Language, document: Document, *, raw: bool = False) -> Example:
@@ -86,6 +90,29 @@ def create_mixed_corpus(
                 yield Example(
                     to_doc(seen, nlp.vocab, annotation=False), to_doc(document, nlp.vocab)
                 )
+
+    return examples
+
+
+@registry.readers("spacy_anaphora.RehearsingCorpus.v1")
+def create_rehearsing_corpus(
+    path: Path | None, max_words: int = 0, share: float = 0.5, seed: int = 0
+) -> Reader:
+    """A corpus among the package's own passages, so that fine-tuning forgets less.
+
+    Each pass has a new order, and `share` times its words in other passages; 0 is none.
+    """
+    chance = random.Random(seed)
+    own = create_corpus(path, max_words=max_words)
+    passages = shuffled_forever(read_corpus(REHEARSAL), chance)
+
+    def examples(nlp: Language) -> Iterator[Example]:
+        found = list(own(nlp))
+        words = max(share * sum(map(len, found)), _LEAST_REHEARSED_WORDS) if share else 0
+        while words > 0:
+            found.append(make_example(nlp, next(passages), raw=True))
+            words -= len(found[-1])
+        yield from chance.sample(found, len(found))
 
     return examples
 

@@ -1,7 +1,6 @@
 """How often a rewritten pronoun names what a corpus says that it refers to."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -25,25 +24,34 @@ def score_rewriting(keys: Sequence[Document], docs: Sequence[Doc]) -> dict[str, 
     keys: The gold documents. In a partial one, an unmarked pronoun does not count.
     docs: The same texts, resolved. Their tokens and spacing may differ.
     """
-    counts: Counter[str] = Counter()
+    outcomes = replacement_outcomes(keys, docs)
+    right = sum(is_right for _, is_right in outcomes)
+    pronouns = sum(bool(words) for key in keys for words in _wanted_words(key).values())
+    return {
+        "precision": right / max(len(outcomes), 1),
+        "coverage": right / max(pronouns, 1),
+        **{"right": right, "replaced": len(outcomes), "pronouns": pronouns},
+    }
+
+
+def replacement_outcomes(
+    keys: Sequence[Document], docs: Sequence[Doc], min_confidence: float | None = None
+) -> list[tuple[float, bool]]:
+    """Each replacement's confidence, and whether it is right."""
+    outcomes = []
     for key, doc in zip(keys, docs, strict=True):
         wanted = _wanted_words(key)
-        counts["pronouns"] += sum(map(bool, wanted.values()))
         places = [0, *accumulate(not character.isspace() for character in doc.text)]
-        for edit in resolve_edits(doc, quotations=True):
+        for edit in resolve_edits(doc, quotations=True, min_confidence=min_confidence):
             words = _WORD.finditer(edit.old_text)
             pronoun = next((word for word in words if word[0].lower() in _PRONOUNS), None)
             if pronoun is None:
                 continue  # A verb that changed to agree.
             place = places[edit.old_start + pronoun.start()]
-            counts["replaced"] += place in wanted or not key.partial
             new = set(_WORD.findall(edit.new_text.lower()))
-            counts["right"] += any(word <= new for word in wanted.get(place, ()))
-    return {
-        "precision": counts["right"] / max(counts["replaced"], 1),
-        "coverage": counts["right"] / max(counts["pronouns"], 1),
-        **{name: counts[name] for name in ("right", "replaced", "pronouns")},
-    }
+            if place in wanted or not key.partial:
+                outcomes.append((edit.confidence, any(own <= new for own in wanted.get(place, ()))))
+    return outcomes
 
 
 def _wanted_words(key: Document) -> dict[int, set[frozenset[str]]]:

@@ -31,7 +31,7 @@ from .trial import Resolver, Trial
 
 # Each source, and the prepared corpora that it is made of.
 _SOURCES = {
-    "nonfiction": ["nonfiction"],
+    "nonfiction": ["nonfiction_positive", "nonfiction_negative"],
     "tne": ["tne"],
     "gap": ["gap"],
     "kinds": ["kinds"],

@@ -78,6 +78,8 @@ def _train(config_path: Path, output: Path, overrides: dict[str, Any]) -> None:
                 scores = nlp.evaluate(dev(nlp))
                 shown = [name for name in settings["score_weights"] if scores.get(name) is not None]
                 progress.write(f"step {step}: " + ", ".join(f"{n} {scores[n]:.3f}" for n in shown))
+    if settings["before_to_disk"]:
+        settings["before_to_disk"](nlp)
     save_network(network, output)
 
 

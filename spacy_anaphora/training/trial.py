@@ -1,11 +1,13 @@
 """A corpus that is encoded once, to be resolved many times with different settings."""
 
+import random
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 import spacy
 import torch
+from spacy.language import Language
 from spacy.tokens import Doc
 from torch import Tensor
 from tqdm import tqdm
@@ -31,10 +33,14 @@ from .train import prefer_cuda, shared_network
 class Resolver:
     """A set of weights, loaded once for several corpora."""
 
-    def __init__(self, weights: str, encoder: str | None) -> None:
-        prefer_cuda()
-        self.nlp = spacy.blank("en")
-        self.nlp.add_pipe(SPLIT, config={"weights": weights, "encoder": encoder})
+    def __init__(self, weights: str | Language, encoder: str | None = None) -> None:
+        """`weights` is a pipe's setting, or a pipeline that has them."""
+        if isinstance(weights, Language):
+            self.nlp = weights
+        else:
+            prefer_cuda()
+            self.nlp = spacy.blank("en")
+            self.nlp.add_pipe(SPLIT, config={"weights": weights, "encoder": encoder})
         self.network: Network = shared_network(self.nlp)
         self.precision = self.network.precision_for("auto")
 
@@ -57,10 +63,20 @@ class Resolver:
 
 class Trial:
     def __init__(
-        self, resolver: Resolver, path: Path, *, raw: bool = False, limit: int = 0
+        self,
+        resolver: Resolver,
+        path: Path,
+        *,
+        raw: bool = False,
+        limit: int = 0,
+        seed: int | None = None,
     ) -> None:
+        """`limit` keeps the first documents, or with a `seed` random ones."""
         self.resolver = resolver
-        examples = list(create_corpus(path, raw=raw, limit=limit)(resolver.nlp))
+        examples = list(create_corpus(path, raw=raw)(resolver.nlp))
+        if seed is not None:
+            random.Random(seed).shuffle(examples)
+        examples = examples[: limit or None]
         self.keys = [with_expletives(from_doc(example.reference)) for example in examples]
         self.docs = [example.predicted for example in examples]
         self.vectors = resolver.encode(self.docs, path.name)

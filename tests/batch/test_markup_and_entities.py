@@ -63,5 +63,7 @@ def test_the_entity_table(resolve):
         "aliases": '["Ann"]',
         "mentions": [{"text": "Ann", "start": 0, "end": 3, "score": 1.0}],
         "members": "[]",
+        "character": "false",
+        "quotations": "[]",
     }
     assert (they["name"], json.loads(they["members"])) == ("", [1, 2])

@@ -1,5 +1,6 @@
 """What the bundled model must get right on easy text."""
 
+import csv
 import json
 
 import pytest
@@ -131,3 +132,26 @@ def test_a_texts_scores_do_not_depend_on_its_batch(fast, project):
     lines = (project / "assets/plurals/passages-dev.jsonl").read_text(encoding="utf-8").splitlines()
     texts = [json.loads(line)["text"] for line in lines[:40]]
     assert [results(doc) for doc in fast.pipe(texts)] == [results(fast(text)) for text in texts]
+
+
+@pytest.mark.parametrize("model", ["nlp", "fast"])
+def test_speakers_take_turns(model, request):
+    doc = request.getfixturevalue(model)(
+        '"I have lost my key," said Nora.\n\n"Where did you leave it?" asked Tom.\n\n'
+        '"In the shed, I think."\n\n"Then I will fetch it."'
+    )
+    assert [q.speaker.name for q in doc._.quotations] == ["Nora", "Tom", "Nora", "Tom"]
+    names = [token._.entity.name for token in doc if token.text in ("I", "you")]
+    assert names == ["Nora", "Nora", "Nora", "Tom"]
+
+
+def test_quotations_and_characters_are_in_the_outputs(nlp, capsys):
+    command = ["resolve", "--text", '"The ferry is late," said Nora.', "--format"]
+    assert main([*command, "jsonl"]) == 0
+    data = json.loads(capsys.readouterr().out)
+    ((character,), (quotation,)) = data["characters"], data["quotations"]
+    assert (character["name"], character["entity"]) == ("Nora", quotation["speaker"])
+    assert main([*command, "csv"]) == 0
+    rows = csv.DictReader(capsys.readouterr().out.splitlines())
+    (row,) = (row for row in rows if row["character"] == "true")
+    assert [own["text"] for own in json.loads(row["quotations"])] == ['"The ferry is late,"']

@@ -169,7 +169,7 @@ def test_a_coordination_is_reworded_only_where_the_grammar_holds(text, expected)
 def test_each_source_gets_a_run_from_the_same_weights(project, toy_config, gap, monkeypatch):
     monkeypatch.setattr(source_trials, "_HALF_BATCH_WORDS", 20)
     data, output = gap.parent, gap.parent / "report.json"
-    names = "nonfiction tne gap kinds tne_members reworded"
+    names = "nonfiction_positive nonfiction_negative tne gap kinds tne_members reworded"
     names += " tne_dev nonfiction_dev real_dev passages_dev"
     for name in (*(f"{name}.jsonl" for name in names.split()), "train.spacy", "dev.spacy"):
         write_corpus(toy_documents(), data / name)

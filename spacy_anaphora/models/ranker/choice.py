@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -12,6 +13,8 @@ from ..calibration import Calibration
 from ..layers import IMPOSSIBLE, rescale
 from ..linear import widened
 from .classes import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING
+
+_KEPT_LINKS, _LEAST_SHARE = 3, 0.05
 
 
 class Role(IntEnum):
@@ -33,6 +36,19 @@ class Decision:
     antecedent: int | None = None
     non_referring: str = ""
     probability: float = 0.0
+    # The earlier mentions that its link rests on most, each with its share.
+    links: Sequence[tuple[int, float]] = ()
+    # None if the model has not been taught number.
+    is_plural: bool | None = None
+
+
+class Choice(NamedTuple):
+    # Of [classes, links].
+    column: int
+    probability: float
+    # The best links to that cluster, counted among the links, and their shares.
+    links: list[int]
+    shares: list[float]
 
 
 def allowed(classes: Tensor, roles: Sequence[Role], calibration: Calibration) -> Tensor:
@@ -52,8 +68,7 @@ def allowed(classes: Tensor, roles: Sequence[Role], calibration: Calibration) ->
 
 def choose(
     classes: Tensor, links: Tensor, clusters: Tensor, calibration: Calibration, threshold: float
-) -> list[tuple[int, float]]:
-    """For each mention a column of [classes, links], and its probability."""
+) -> list[Choice]:
     probabilities = widened(torch.cat([classes, links], 1)).softmax(1)
     own, linked = probabilities.split([classes.shape[1], links.shape[1]], 1)
     totals = torch.where(clusters[:, :, None] == clusters[:, None], linked[:, None], 0).sum(2)
@@ -68,20 +83,26 @@ def choose(
     joins = (choice == NEW_ENTITY) & (link >= threshold) & (total > own[:, NEW_GROUP])
     probability = torch.where(choice == NEW_ENTITY, new, refusal.amax(1))
     choice = torch.where(joins, classes.shape[1] + candidate[:, 0], choice)
-    return list(zip(choice.tolist(), torch.where(joins, link, probability).tolist(), strict=True))
+    shares = linked * (clusters == clusters.gather(1, candidate)) / (total[:, None] + 1e-30)
+    best = shares.topk(min(_KEPT_LINKS, shares.shape[1]), 1)
+    columns = choice, torch.where(joins, link, probability), best.indices, best.values
+    return list(map(Choice, *(column.tolist() for column in columns)))
 
 
 def record_choice(
-    decision: Decision, choice: int, probability: float, antecedents: list[int], kinds: list[str]
+    decision: Decision, choice: Choice, antecedents: list[int], kinds: list[str]
 ) -> None:
     """`follow_links` then gives a mention that refers its true cluster."""
     decision.cluster, decision.antecedent, decision.non_referring = None, None, ""
-    decision.probability = probability
-    if choice >= NON_REFERRING + len(kinds):
-        decision.antecedent = antecedents[choice - NON_REFERRING - len(kinds)]
-    elif choice >= NON_REFERRING:
-        decision.non_referring = kinds[choice - NON_REFERRING]
-    elif choice == NEW_ENTITY:
+    column, decision.probability, links, shares = choice
+    decision.links = ()
+    if column >= NON_REFERRING + len(kinds):
+        decision.antecedent = antecedents[column - NON_REFERRING - len(kinds)]
+        pairs = zip(links, shares, strict=True)
+        decision.links = [(antecedents[i], share) for i, share in pairs if share >= _LEAST_SHARE]
+    elif column >= NON_REFERRING:
+        decision.non_referring = kinds[column - NON_REFERRING]
+    elif column == NEW_ENTITY:
         decision.cluster = 0
 
 

@@ -26,6 +26,8 @@ class Target:
     entity: int = UNKNOWN
     head: int = UNKNOWN
     entity_type: int = UNKNOWN
+    # 1 if the phrase is plural in its grammar, and 0 if it is singular.
+    number: int = UNKNOWN
     # Added from the gold annotation, and so no evidence on what the detector's spans are worth.
     added: bool = False
     # Not marked, in a corpus whose chains have gaps: a link to it is not known to be wrong.

@@ -20,7 +20,7 @@ from ..heads import Candidates
 from ..layers import IMPOSSIBLE, rows
 from ..linear import widened
 from ..packing import Pack
-from .choice import Decision, Role, allowed, choose, follow_links, record_choice
+from .choice import Choice, Decision, Role, allowed, choose, follow_links, record_choice
 from .classes import ENTITY_TYPES, group_odds
 from .memory import Memory
 from .pairs import Pairs
@@ -65,6 +65,10 @@ def rank_clusters(
         for i in losing_rivals(own.text, own.spans, own.logits.tolist(), odds[first:last]):
             if roles[first + i] == Role.FREE:
                 roles[first + i] = Role.NOT_REFERRING
+    if ranker.number.any():
+        plurals = (widened(vectors) @ widened(ranker.number) > 0).tolist()
+        for decision, is_plural in zip(decisions, plurals, strict=True):
+            decision.is_plural = is_plural
     classes = allowed(classes, roles, calibration)
     floors = widened(classes).logsumexp(1, True).float() - _HOPELESS
 
@@ -94,6 +98,7 @@ def _counted_from(first: int, decisions: list[Decision]) -> list[Decision]:
             decision.cluster -= first
         if decision.antecedent is not None:
             decision.antecedent -= first
+            decision.links = [(i - first, share) for i, share in decision.links]
     return decisions
 
 
@@ -101,7 +106,7 @@ def _decide_block(
     ranker: "ClusterRanker",
     pairs: Pairs,
     classes: Tensor,
-    pick: Callable[[Tensor, Tensor, Tensor], list[tuple[int, float]]],
+    pick: Callable[[Tensor, Tensor, Tensor], list[Choice]],
     decisions: list[Decision],
     in_view: list[int],
 ) -> None:
@@ -110,11 +115,9 @@ def _decide_block(
     antecedents = np.array(in_view)[pairs.antecedents.cpu().numpy()].tolist()
     clusters = _cluster_ids(decisions, in_view, device)
 
-    def record(open_rows: Tensor, choices: list[tuple[int, float]]) -> Tensor:
-        for row, (choice, probability) in zip(open_rows.tolist(), choices, strict=True):
-            record_choice(
-                decisions[block[row]], choice, probability, antecedents[row], ranker.kinds
-            )
+    def record(open_rows: Tensor, choices: list[Choice]) -> Tensor:
+        for row, choice in zip(open_rows.tolist(), choices, strict=True):
+            record_choice(decisions[block[row]], choice, antecedents[row], ranker.kinds)
         follow_links(decisions, block)
         return torch.cat([clusters[: -len(block)], _cluster_ids(decisions, block, device)])
 

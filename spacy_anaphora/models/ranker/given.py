@@ -28,15 +28,15 @@ class Given:
     def _words(self, spans: Iterable[Scored]) -> set[Bounds]:
         return {bounds for span in spans if (bounds := self._passage.words_of(span))}
 
-    def additions(self, decisions: list[Decision]) -> list[Decision]:
-        """The mentions whose entities are the ranker's to say."""
+    def additions(self, decisions: list[Decision]) -> list[int]:
+        """The indices of the mentions whose entities are the ranker's to say."""
         if self._closed and self.clustered:
             return []
         # A span with the head of a given mention is that mention, with other boundaries.
         heads = {decision.head for decision in decisions if decision.bounds in self._clustered}
         return [
-            decision
-            for decision in decisions
+            i
+            for i, decision in enumerate(decisions)
             if decision.cluster is not None
             and decision.bounds not in self._clustered
             and (decision.head not in heads or self._is_coordination(decision.bounds))

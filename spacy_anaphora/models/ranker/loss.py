@@ -23,9 +23,10 @@ def ranker_loss(
 ) -> Tensor:
     """The marginal log-likelihood of the right choices, with lighter losses on the parts."""
     table = [
-        [t.start, t.end, t.own_class, t.entity, t.head, t.entity_type, t.added] for t in targets
+        [t.start, t.end, t.own_class, t.entity, t.head, t.entity_type, t.number, t.added]
+        for t in targets
     ]
-    starts, ends, own_class, entity, gold_heads, types, added = torch.tensor(
+    starts, ends, own_class, entity, gold_heads, types, numbers, added = torch.tensor(
         table, device=words.device
     ).T
     vectors, heads, head_loss = ranker.mentions(words, starts, ends, gold_heads)
@@ -59,12 +60,15 @@ def ranker_loss(
     type_loss = nn.functional.cross_entropy(
         ranker.types(vectors), types, ignore_index=UNKNOWN, reduction="sum"
     )
+    number_loss = nn.functional.binary_cross_entropy_with_logits(
+        vectors @ ranker.number, numbers.float(), (numbers != UNKNOWN).float(), reduction="sum"
+    )
     return (
         0.6
         * choice_loss(links, right_links & (links > IMPOSSIBLE / 2), doubtful[pairs.antecedents])
         + 0.6 * choice_loss(pairs.scores, right_links, doubtful[pairs.antecedents])
         + 0.3 * choice_loss(pairs.coarse, coreferent, doubtful)
-        + 0.15 * (head_loss + type_loss)
+        + 0.15 * (head_loss + type_loss + number_loss)
     )
 
 

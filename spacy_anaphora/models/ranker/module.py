@@ -51,6 +51,8 @@ class ClusterRanker(Ranker):
         self.mentions = MentionVectors(width, hidden)
         self.classes = feed_forward(hidden, hidden // 2, NON_REFERRING + len(kinds))
         self.types = Linear(hidden, len(ENTITY_TYPES))
+        # The log odds that a phrase is plural. All are 0 until it has been taught.
+        self.number = nn.Parameter(torch.zeros(hidden))
         self.coarse = Linear(hidden, 2 * state)
         self.coarse_bias = FeatureEmbedding([features.COARSE_SIZE], 1)
         self.as_anaphor = Linear(hidden, pair)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...annotation.results import Results, Scored
-from ...annotation.stamps import DETECTOR, RANKER
+from ...annotation.results import Results, Scored, Speech
+from ...annotation.stamps import DETECTOR, RANKER, SPEAKER_HEAD
 from ...text.words import text_order
 from ..heads import Candidates
 from ..passage import Passage
+from ..speakers.stage import Attribution, attribute_quotations
 from .characters import join_characters
 from .choice import Decision
 from .given import Given
@@ -20,6 +21,19 @@ if TYPE_CHECKING:
 def rank_mentions(
     network: "Network", batch: Sequence[Passage], threshold: float | None, reduced: bool
 ) -> list[Results]:
+    results = []
+    for passage, (given, decisions) in zip(
+        batch, decide(network, batch, threshold, reduced), strict=True
+    ):
+        said = attribute_quotations(network.layers.get(SPEAKER_HEAD), passage, decisions)
+        results.append(_results(network, passage, given, decisions, said))
+    return results
+
+
+def decide(
+    network: "Network", batch: Sequence[Passage], threshold: float | None, reduced: bool
+) -> list[tuple[Given, list[Decision]]]:
+    """What each candidate is, before it is known who speaks the quotations."""
     threshold = network.calibration.link_threshold if threshold is None else threshold
     givens = [Given(passage) for passage in batch]
     inputs = []
@@ -34,18 +48,34 @@ def rank_mentions(
         decisions = next(decided) if given.roles else []
         join_characters(passage.reading.text, decisions, threshold)
         follow_identities(passage.reading.text, decisions, passage.hints)
-        results.append(_results(passage, given, decisions, network.head(RANKER).knows_types))
+        results.append((given, decisions))
     return results
 
 
-def _results(passage: Passage, given: Given, decisions: list[Decision], typed: bool) -> Results:
-    known = passage.known
+def _results(
+    network: "Network",
+    passage: Passage,
+    given: Given,
+    decisions: list[Decision],
+    said: list[Attribution],
+) -> Results:
+    known, is_typed = passage.known, network.head(RANKER).knows_types
     entities: dict[int | None, list[Scored]] = {}
-    for decision in given.additions(decisions):
-        spans = (
-            s._replace(entity_type=decision.entity_type * typed) for s in given.spans_of(decision)
+    # Each mention's place in its entity.
+    places: dict[int, int] = {}
+    for i in given.additions(decisions):
+        decision = decisions[i]
+        entity = entities.setdefault(decision.cluster, [])
+        links = tuple(
+            (places[other], round(share, 2))
+            for other, share in decision.links
+            if other in places and decisions[other].cluster == decision.cluster
         )
-        entities.setdefault(decision.cluster, []).extend(spans)
+        places[i] = len(entity)
+        entity += [
+            Scored(*span[:5], decision.entity_type * is_typed, decision.is_plural, links)
+            for span in given.spans_of(decision)
+        ]
     clusters = (entity for entity in entities.values() if len(entity) > 1)
     mentions = [span for entity in entities.values() for span in entity]
     mentions += [span._replace(score=1.0) for span in given.clustered.values()]
@@ -55,9 +85,19 @@ def _results(passage: Passage, given: Given, decisions: list[Decision], typed: b
         for d in decisions
         if d.non_referring
     ]
+    speeches = [
+        Speech(
+            passage.scored((quote.start, quote.end), 1).bounds,
+            None if speaker is None else given.spans_of(decisions[speaker])[0].bounds,
+            round(score, 3),
+        )
+        for quote, speaker, score in said
+    ]
     return Results(
         (RANKER,),
         clusters=dict(enumerate(clusters, max(known.clusters, default=0) + 1)),
         mentions=mentions if known.mentions is None else None,
         non_referring=others if known.non_referring is None else None,
+        quotations=speeches or None,
+        path_fit=(*network.calibration.path, network.calibration.path_threshold),
     )

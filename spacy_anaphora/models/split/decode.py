@@ -71,11 +71,15 @@ def _best_sets(
     variants = variant_pairs(mentions.text.words, mentions.spans, mentions.entities, heads)
     for first in range(0, len(anaphors), _BATCH_ANAPHORS):
         batch = list(anaphors[first : first + _BATCH_ANAPHORS])
-        scores = scorer(vectors, facts, mentions.entities, batch)
+        needed = [frozenset({mentions.voices.get(i)} - {None, mentions.entities[i]}) for i in batch]
+        scores = scorer(vectors, facts, mentions.entities, batch, needed if any(needed) else None)
         shortlists = scores.entities.gather(1, scores.shortlist).tolist()
-        for anaphor, shortlist, set_scores in zip(
-            batch, shortlists, scores.set_scores, strict=True
+        for anaphor, shortlist, set_scores, speaker in zip(
+            batch, shortlists, scores.set_scores, needed, strict=True
         ):
+            if speaker:
+                places = [i for i, entity in enumerate(shortlist) if entity in speaker]
+                set_scores[scores.subsets[:, places].sum(1) == 0] = IMPOSSIBLE
             for (i, a), (j, b) in combinations(enumerate(shortlist), 2) if variants else ():
                 if frozenset((a, b)) in variants:
                     set_scores[scores.subsets[:, i] * scores.subsets[:, j] > 0] = IMPOSSIBLE

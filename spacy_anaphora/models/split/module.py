@@ -70,9 +70,9 @@ class SplitScorer(GroupFinder):
         facts: MentionFacts,
         entities: list[int],
         anaphors: list[int],
-        gold: list[frozenset[int]] | None = None,
+        needed: list[frozenset[int]] | None = None,
     ) -> MemberScores:
-        """Mentions come in text order, each with its entity. Gold members are shortlisted."""
+        """Mentions come in text order, each with its entity. `needed` ones are shortlisted."""
         starts = facts.start.tolist()
         found = [self._candidates(i, entities, starts) for i in anaphors]
         width = max(_SHORTLIST, *map(len, found))
@@ -102,8 +102,8 @@ class SplitScorer(GroupFinder):
         logits = (self.member(hidden)[..., 0] - 2).masked_fill(padding, IMPOSSIBLE)
 
         priority = logits.detach()
-        if gold is not None:
-            priority = priority + 1000 * is_member(ids, gold)
+        if needed is not None:
+            priority = priority + 1000 * is_member(ids, needed)
         shortlist = priority.topk(_SHORTLIST, 1).indices
         subsets = _subsets(self.max_members).to(vectors.device)
         affinity = self.affinity(hidden.take_along_dim(shortlist[..., None], 1))

@@ -1,5 +1,6 @@
 """From entities to groups: those of the split scorer, and those that one phrase names."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 from ...annotation.results import Plural, Results, Scored
 from ...annotation.stamps import RANKER, SPLIT
 from ...text.coordination import conjuncts
-from ...text.english import FAMILY_OF
+from ...text.english import FAMILY_OF, WE_FORMS
 from ...text.words import Bounds, text_order
 from ..heads import Mentions
 from ..passage import Passage
@@ -16,6 +17,8 @@ from .evidence import FoundGroup
 
 if TYPE_CHECKING:
     from ..network import Network
+
+_SURE_SPEAKER = 0.5
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,19 @@ class Entities:
                 None
                 if anaphors is None
                 else [i for i, (s, _) in enumerate(owned) if s.bounds in anaphors],
+                self._voices(owned),
             )
+
+    def _voices(self, owned: list[tuple[Scored, int]]) -> dict[int, int]:
+        said = [own for own in self._passage.known.quotations or () if own.score >= _SURE_SPEAKER]
+        starts, entities = [own.bounds[0] for own in said], {s.bounds: e for s, e in owned}
+        voices = {}
+        for i, ((span, _), (start, end)) in enumerate(zip(owned, self._spans, strict=True)):
+            if said and end - start == 1 and self._words[start].lower() in WE_FORMS:
+                (first, last), speaker, _ = said[bisect_right(starts, span.start) - 1]
+                if first <= span.start < last and speaker in entities:
+                    voices[i] = entities[speaker]
+        return voices
 
     def plurals(self, found: list[FoundGroup], threshold: float) -> list[Plural]:
         groups = [self._split(group) for group in found if group.probability >= threshold]

@@ -20,12 +20,9 @@ _MOST_MEMBERS = 8
 
 
 class Antecedents:
-    def __init__(
-        self, text: Prose, mentions: Mentions, *, min_confidence: float, first_second_person: bool
-    ) -> None:
+    def __init__(self, text: Prose, mentions: Mentions, *, first_second_person: bool) -> None:
         self._text = text
         self._mentions = mentions
-        self._min_confidence = min_confidence
         self._first_second_person = first_second_person
         self._candidates: dict[tuple[int, Referent], Candidates] = {}
         self._referents: dict[int, Referent] = {}
@@ -38,7 +35,9 @@ class Antecedents:
         """The phrase for the pronoun's entity at word `position`, if its gender fits."""
         pronoun = self._text[mention.start].low
         referent, is_spoken_of = PRONOUNS[pronoun].referent, PRONOUNS[pronoun].person == 3
-        phrase = self.phrase_for(mention.entity, referent, position, path, label_last=is_spoken_of)
+        phrase = self.phrase_for(
+            mention.entity, referent, position, path, mention=mention, label_last=is_spoken_of
+        )
         label = own_label(self._text, (mention.start, mention.end))
         if label and not self._can_be_speaker(phrase, label):
             return _label_phrase(label, mention.entity)
@@ -62,12 +61,14 @@ class Antecedents:
         position: int,
         path: tuple[int, ...] = (),
         *,
+        mention: Mention | None = None,
         label_last: bool = False,
     ) -> Phrase | None:
         """The best phrase for the entity at word `position`.
 
-        `path` holds the entities that are waiting for this one. With `label_last`, a description
-        beats a speaker's label: whoever is "he" in a meeting is seldom in it.
+        `path` holds the entities that are waiting for this one. Confidence is reckoned from the
+        `mention`, or else from the entity's latest. With `label_last`, a description beats a
+        speaker's label: whoever is "he" in a meeting is seldom in it.
         """
         if entity in path or len(path) > _MOST_STEPS:
             return None
@@ -75,13 +76,21 @@ class Antecedents:
             referent = self.referent_of(entity)
         path = (*path, entity)
         can_be_many = referent in {Referent.MANY, Referent.UNKNOWN}
+        mention = mention or self._mentions.latest(entity, position)
         if can_be_many and (phrase := self._from_members(entity, position, path)):
-            return replace(phrase, entities=phrase.entities | {entity})
+            paths = self._mentions.paths.get(entity)
+            same = paths.corrected(paths.to_first[mention.place]) if paths and mention else 1.0
+            if self._mentions.is_sure(same, entity):
+                confidence = min(same, phrase.confidence)
+                return replace(phrase, confidence=confidence, entities=phrase.entities | {entity})
         candidates = self._candidates_of(entity, referent)
         speaker = self._speaker_of(entity)
-        if candidates.name or label_last or not speaker:
+        if mention and (candidates.name or label_last or not speaker):
             for candidate in candidates.best_first(position):
-                if phrase := self._completed(candidate, position, path):
+                confidence = candidates.confidence(candidate, mention)
+                if not self._mentions.is_sure(confidence, entity):
+                    continue
+                if phrase := self._completed(candidate, confidence, position, path):
                     return replace(phrase, entities=phrase.entities | {entity})
         return _label_phrase(speaker, entity) if speaker else None
 
@@ -100,7 +109,7 @@ class Antecedents:
         if (entity, referent) not in self._candidates:
             usage = self._usage_of(entity)
             self._candidates[entity, referent] = Candidates(
-                self._text, self._mentions, entity, referent, usage, self._min_confidence
+                self._text, self._mentions, entity, referent, usage
             )
         return self._candidates[entity, referent]
 
@@ -128,7 +137,7 @@ class Antecedents:
         phrases = []
         for member, score in sorted(members, key=lambda pair: self._first_position(pair[0])):
             phrase = self.phrase_for(member, Referent.UNKNOWN, position, path)
-            if phrase is None or score < self._min_confidence:
+            if phrase is None or not self._mentions.is_sure(score):
                 return None
             phrases.append(replace(phrase, confidence=min(score, phrase.confidence)))
         return coordinate(phrases)
@@ -137,21 +146,23 @@ class Antecedents:
         return next((mention.start for mention in self._mentions.of_entity.get(entity, [])), 0)
 
     def _completed(
-        self, candidate: Candidate, position: int, path: tuple[int, ...]
+        self, candidate: Candidate, confidence: float, position: int, path: tuple[int, ...]
     ) -> Phrase | None:
-        mention = candidate.mention
         if candidate.phrase is not None:
-            return self._with_possessor(candidate.phrase, mention.start, position, path)
+            whole = replace(candidate.phrase, confidence=confidence)
+            return self._with_possessor(whole, candidate.mention.start, position, path)
         phrases: list[Phrase] = []
         for start, end in candidate.conjuncts[: _MOST_MEMBERS + 1]:
             phrase = None
             if inner := self._mentions.covering(start, end):
-                phrase = self.phrase_for(inner.entity, Referent.UNKNOWN, position, path)
+                phrase = self.phrase_for(
+                    inner.entity, Referent.UNKNOWN, position, path, mention=inner
+                )
             if phrase is None and (own := phrase_from(self._text, start, end, Referent.UNKNOWN)):
                 phrase = None if own.has_code else self._with_possessor(own, start, position, path)
             if phrase is None or len(phrases) == _MOST_MEMBERS:
                 return None
-            phrases.append(replace(phrase, confidence=min(mention.score, phrase.confidence)))
+            phrases.append(replace(phrase, confidence=min(confidence, phrase.confidence)))
         return coordinate(phrases)
 
     def _with_possessor(
@@ -167,7 +178,7 @@ class Antecedents:
             return phrase if same_voice or not phrase.is_speaker_bound else None
         pronoun = text[phrase.possessor].low
         mention = self._mentions.covering(phrase.possessor, phrase.possessor + 1)
-        if mention and mention.score < self._min_confidence:
+        if mention and not self._mentions.is_sure(mention.score, mention.entity):
             mention = None
         word = self._possessor_word(phrase.possessor, mention, position, same_voice=same_voice)
         can_name = word != "the" and (self._first_second_person or not word)

@@ -44,17 +44,24 @@ class Candidates:
         entity: int,
         referent: Referent,
         usage: Usage,
-        min_confidence: float,
     ) -> None:
         self._text = text
         scored = (_with_predicate_score(mentions, m) for m in mentions.of_entity.get(entity, []))
-        own = [mention for mention in scored if mention.score >= min_confidence]
+        self._paths = mentions.paths.get(entity)
+        own = [mention for mention in scored if self._paths or mentions.is_sure(mention.score)]
         found = [c for m in own if (c := _candidate(text, mentions, m, referent)) is not None]
         found = [
             c
             for c in found
-            if c.phrase is None or (usage.suits(c.phrase, referent) and not c.phrase.has_code)
+            if c.phrase is None
+            or (usage.suits(c.phrase, c.mention.label, referent) and not c.phrase.has_code)
         ]
+        # The places of the mentions that have each head, and every mention's path to them.
+        self._places: dict[str, set[int]] = {}
+        self._sameness: dict[str, list[float]] = {}
+        for candidate in found:
+            for word in _telling_words(candidate):
+                self._places.setdefault(word, set()).add(candidate.mention.place)
         with_phrase = {c.phrase: c for c in found if c.phrase}
         phrases = proper_names(text, list(with_phrase), referent)
         names = [with_phrase[phrase] for phrase in phrases]
@@ -73,6 +80,16 @@ class Candidates:
         self._bound_until = _end_of_binding(text, mentions.of_entity.get(entity, []))
         self._descriptions.sort(key=lambda candidate: candidate.mention.end)
         self._head_counts = Counter(c.phrase.head for c in self._descriptions if c.phrase)
+
+    def confidence(self, candidate: Candidate, mention: Mention) -> float:
+        """The probability that the `mention` refers to what the candidate's words stand for."""
+        if self._paths is None:
+            return candidate.mention.score
+        words = _telling_words(candidate)
+        for word in words:
+            if word not in self._sameness:
+                self._sameness[word] = self._paths.to_any_of(self._places[word])
+        return self._paths.corrected(max(self._sameness[word][mention.place] for word in words))
 
     def best_first(self, position: int) -> Iterator[Candidate]:
         """A few candidates for a pronoun at this word."""
@@ -115,6 +132,14 @@ class Candidates:
         return first not in {"a", "an", "one"} | english.QUANTIFIERS
 
 
+def _telling_words(candidate: Candidate) -> list[str]:
+    """Mentions that share one of these stand or fall together: "Ann Lee", "Ann" and "Lee"."""
+    phrase = candidate.phrase
+    if phrase is None or not phrase.head:
+        return [""]
+    return [*proper_words(name_from(phrase.text)), phrase.head] if phrase.is_name else [phrase.head]
+
+
 def _name(candidate: Candidate) -> Name:
     return name_from(candidate.phrase.text if candidate.phrase else "")
 
@@ -142,6 +167,8 @@ def _candidate(
         return None
     if not phrase.is_definite and not phrase.is_name and _modifies_a_noun(mentions, mention):
         return None
+    if can_be_many and mention.is_plural is not None and not phrase.is_name:
+        phrase = replace(phrase, is_plural=mention.is_plural)
     return Candidate(mention, replace(phrase, confidence=mention.score))
 
 

@@ -11,6 +11,15 @@ from .mentions import Mention
 # One stray "she" among many "he" discredits only itself.
 _CLEAR_MAJORITY = 3
 _PERSONAL_TITLES = english.word_set("mr mrs ms miss sir madame mme monsieur mademoiselle")
+# What a singular description of each type can be taken up by.
+_PRONOUNS_OF = {
+    **dict.fromkeys(
+        ("object", "event", "time", "abstract", "plant", "substance"), (Referent.THING,)
+    ),
+    **dict.fromkeys(("organization", "place"), (Referent.THING, Referent.MANY)),
+    "person": (Referent.PERSON, Referent.MANY),
+    "animal": (Referent.PERSON, Referent.THING),
+}
 
 
 class Usage:
@@ -22,8 +31,13 @@ class Usage:
         )
         self._gendered = self._counts["he"] + self._counts["she"]
 
-    def suits(self, phrase: Phrase, referent: Referent) -> bool:
-        """Whether the phrase has the number and animacy that such a pronoun calls for."""
+    def suits(self, phrase: Phrase, label: str, referent: Referent) -> bool:
+        """Whether the phrase has the number and animacy that such a pronoun calls for.
+
+        `label` is its type. The lists of nouns serve entities that come without one.
+        """
+        if label in _PRONOUNS_OF and not phrase.is_name:
+            return self._type_suits(phrase, label, referent)
         if referent is Referent.PERSON:
             return self._can_be_he_or_she(phrase)
         if referent is Referent.THING:
@@ -38,6 +52,12 @@ class Usage:
             return stated == family
         own = self._counts[family]
         return own >= _CLEAR_MAJORITY * (self._gendered - own)
+
+    def _type_suits(self, phrase: Phrase, label: str, referent: Referent) -> bool:
+        if referent is Referent.UNKNOWN or (referent is Referent.MANY and phrase.is_plural):
+            return True
+        is_gendered = self._counts["they"] < _CLEAR_MAJORITY * self._gendered or _gender(phrase)
+        return referent in _PRONOUNS_OF[label] and not (referent is Referent.MANY and is_gendered)
 
     def _can_be_he_or_she(self, phrase: Phrase) -> bool:
         head = phrase.head

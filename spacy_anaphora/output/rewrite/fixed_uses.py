@@ -23,6 +23,8 @@ _FORMULAS = {
 }
 _FILLERS = {("you", "know"), ("you", "see"), ("i", "mean"), ("i", "guess"), ("i", "suppose")}
 _DASHES = english.word_set(", ; - — –")
+# In words.
+_ADDRESS_REACH = 40
 
 
 def must_stay(text: Prose, mentions: Mentions, mention: Mention, role: Role) -> bool:
@@ -35,6 +37,8 @@ def must_stay(text: Prose, mentions: Mentions, mention: Mention, role: Role) -> 
     if (previous.low, word.low) in _FORMULAS or _is_part_of_a_token(text, i):
         return True
     if _is_paired(text, i) or is_empty_it(text, i) or _is_false_start(text, i, role):
+        return True
+    if word.low in english.YOU_FORMS and not _is_addressed(text, mentions, mention):
         return True
     if role is Role.POSSESSIVE:
         return _is_fixed_possessive(text, i)
@@ -54,6 +58,27 @@ def must_stay(text: Prose, mentions: Mentions, mention: Mention, role: Role) -> 
         or is_tag_question(text, i)
         or _is_resumptive(text, mentions, mention)
     )
+
+
+def _is_addressed(text: Prose, mentions: Mentions, mention: Mention) -> bool:
+    """Among several speakers, "you" may be anyone, unless the turn asks or names someone."""
+    i, speaker = mention.start, text[mention.start].speaker
+    if not speaker or text[i].quotation or len(text.speakers) == 2:
+        return True
+    near = range(i - _ADDRESS_REACH, i + _ADDRESS_REACH)
+    is_named = any(
+        other.entity == mention.entity and text[j].low not in english.PERSONAL_PRONOUNS
+        for j in near
+        if text[j].speaker == speaker
+        for other in mentions.starting_at(j)
+    )
+    rest = text.rest_of_sentence(i)
+    is_asked = any(text[j].low == "?" for j in range(i, rest.stop + 1))
+    # "Ask you" and "from you" are seldom said of people in general.
+    is_object = text[i].low == "you" and (
+        text[i + 1].is_punctuation or text[i + 1].low in english.DETERMINERS
+    )
+    return is_named or (len(text.speakers) > 1 and (is_asked or is_object))
 
 
 def is_announced(text: Prose, mentions: Mentions, mention: Mention, head: str) -> bool:

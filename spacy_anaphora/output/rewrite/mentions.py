@@ -1,17 +1,20 @@
 """The Doc's entities as ranges of words, indexed by position."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
+from ...annotation.details import cluster_details
 from ...text import english
 from ...text.grammar.naming import own_label
 from ...text.grammar.prose import Prose
 from ...text.grammar.word_classes import is_adjective, is_adverb
 from ...text.words import Bounds
+from .paths import Paths
 
+_MIN_CONFIDENCE = 0.5
 _COPULAS = english.FINITE_BE | english.word_set(
     "'s be been being become becomes became remain remains remained seem seems seemed"
 )
@@ -29,21 +32,39 @@ class Mention:
     end: int
     entity: int
     score: float
+    # Its place among the entity's mentions, and its type and number where they are known.
+    place: int = 0
+    label: str = ""
+    is_plural: bool | None = None
 
 
 class Mentions:
-    def __init__(self, doc: Doc, text: Prose) -> None:
-        self._text = text
+    def __init__(self, doc: Doc, text: Prose, min_confidence: float | None = None) -> None:
+        self._text, self._min_confidence = text, min_confidence
         self.of_entity: dict[int, list[Mention]] = {}
+        # For the entities whose links the ranker has recorded.
+        self.paths: dict[int, Paths] = {}
         self._by_start: dict[int, list[Mention]] = defaultdict(list)
         self._by_end: dict[int, list[Mention]] = defaultdict(list)
         # Mentions that lie inside another mention of the same entity.
         self.self_nested: set[Mention] = set()
         for entity in doc._.discourse_entities:
+            details = cluster_details(doc, entity)
+            scores = entity.scores
+            if details.links:
+                paths = self.paths[entity.id] = Paths(details.links, scores, details.path_fit)
+                scores = list(map(paths.corrected, scores))
             found = [
-                # Whose "I" it is in a labelled turn is the user's word, and no guess.
-                Mention(*bounds, entity.id, 1.0 if own_label(text, bounds) else float(score))
-                for span, score in zip(entity.mentions, entity.scores, strict=True)
+                Mention(
+                    *bounds,
+                    entity.id,
+                    # Whose "I" it is in a labelled turn is the user's word, and no guess.
+                    1.0 if own_label(text, bounds) else float(scores[place]),
+                    place,
+                    details.types[place],
+                    details.plural[place],
+                )
+                for place, span in enumerate(entity.mentions)
                 if (bounds := text.reading.bounds(span))
             ]
             self._add(entity.id, found)
@@ -72,6 +93,19 @@ class Mentions:
         """Outer mentions come before those inside them."""
         every = (mention for mentions in self.of_entity.values() for mention in mentions)
         return sorted(every, key=lambda mention: (mention.start, -mention.end))
+
+    def is_sure(self, confidence: float, entity: int | None = None) -> bool:
+        """Enough for a replacement: by the user's threshold, else by the model's for a path."""
+        if self._min_confidence is not None:
+            return confidence >= self._min_confidence
+        paths = None if entity is None else self.paths.get(entity)
+        return confidence >= (paths.threshold if paths else _MIN_CONFIDENCE)
+
+    def latest(self, entity: int, position: int) -> Mention | None:
+        """Its last mention that starts at or before this word, else its first."""
+        own = self.of_entity.get(entity, [])
+        after = bisect_right(own, position, key=lambda mention: mention.start)
+        return own[max(after - 1, 0)] if own else None
 
     def bounds_of(self, entity: int) -> list[Bounds]:
         return [(mention.start, mention.end) for mention in self.of_entity.get(entity, [])]

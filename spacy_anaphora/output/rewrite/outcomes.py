@@ -23,8 +23,6 @@ from .replacements import (
     replace_pronoun,
 )
 
-MIN_CONFIDENCE = 0.5
-
 
 class Rewriting:
     """The options are those of `resolve_text`. `outcomes` and `replacements` are in text order."""
@@ -36,30 +34,27 @@ class Rewriting:
         descriptions: bool = False,
         first_second_person: bool = False,
         quotations: bool = False,
-        min_confidence: float = MIN_CONFIDENCE,
+        min_confidence: float | None = None,
         protect: Iterable[Span | tuple[int, int]] = (),
     ) -> None:
         if not isinstance(doc, Doc):
             raise TypeError(
                 f"Expected a Doc, not {type(doc).__name__}. Pass the result of nlp(text)."
             )
-        if not isinstance(min_confidence, float | Real):
+        if not isinstance(min_confidence, float | Real | None):
             raise TypeError(
                 f"min_confidence must be a number, not {type(min_confidence).__name__}."
             )
-        if not 0 <= min_confidence <= 1:
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise ValueError(f"min_confidence must be from 0 to 1, but is {min_confidence}.")
         self.source = doc.text
         self.text = Prose(doc)
-        self.mentions = Mentions(doc, self.text)
+        self.mentions = Mentions(doc, self.text, min_confidence)
         self.antecedents = Antecedents(
-            self.text,
-            self.mentions,
-            min_confidence=min_confidence,
-            first_second_person=first_second_person,
+            self.text, self.mentions, first_second_person=first_second_person
         )
         self.persons = (1, 2, 3) if first_second_person else (3,)
-        self._quotations, self._min_confidence = quotations, min_confidence
+        self._quotations = quotations
         self._is_markup = MARKUP in doc.spans and not doc.spans[MARKUP].attrs.get(IS_LITERAL)
         self._escapes_ampersands = "&amp;" in self.source
         self._taken = _protected_characters(doc, len(self.source), protect)
@@ -75,7 +70,8 @@ class Rewriting:
     def add_pointers(self) -> None:
         """Also replace the linked "there", "that" and "the former" of a conversation."""
         for mention in self.mentions.in_text_order():
-            if mention.score >= self._min_confidence and not self.text[mention.start].quotation:
+            is_sure = self.mentions.is_sure(mention.score, mention.entity)
+            if is_sure and not self.text[mention.start].quotation:
                 found = replace_pointer(self.text, self.antecedents, mention)
                 if found and not any(map(self._is_protected, found.changes)):
                     self.replacements.append(found)
@@ -112,7 +108,7 @@ class Rewriting:
     def _decide(self, mention: Mention, *, is_pronoun: bool) -> Replacement | Reason:
         if self.text[mention.start].quotation and not self._quotations:
             return Reason.QUOTATION
-        if mention.score < self._min_confidence:
+        if not self.mentions.is_sure(mention.score, mention.entity):
             return Reason.LOW_CONFIDENCE
         replace = replace_pronoun if is_pronoun else replace_description
         result = replace(self.text, self.mentions, self.antecedents, mention)

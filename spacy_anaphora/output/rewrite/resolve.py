@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from spacy.tokens import Doc, Span
 
 from .edit import Edit, apply_edits
-from .outcomes import MIN_CONFIDENCE, Rewriting
+from .outcomes import Rewriting
 
 __all__ = ["resolve_edits", "resolve_text"]
 
@@ -16,7 +16,7 @@ def resolve_text(
     descriptions: bool = False,
     first_second_person: bool = False,
     quotations: bool = False,
-    min_confidence: float = MIN_CONFIDENCE,
+    min_confidence: float | None = None,
     protect: Iterable[Span | tuple[int, int]] = (),
 ) -> str:
     """Return the Doc's text with third-person pronouns replaced by what they refer to.
@@ -27,7 +27,7 @@ def resolve_text(
     descriptions: Also replace "the firm" by the firm's name.
     first_second_person: Also replace "I", "we" and "you".
     quotations: Also rewrite inside quotation marks.
-    min_confidence: The least score of any link that a replacement rests on.
+    min_confidence: The least probability that a replacement is right, or None for the model's own.
     protect: Spans, or (start, end) character offsets, that must not change.
     """
     edits = resolve_edits(
@@ -47,7 +47,7 @@ def resolve_edits(
     descriptions: bool = False,
     first_second_person: bool = False,
     quotations: bool = False,
-    min_confidence: float = MIN_CONFIDENCE,
+    min_confidence: float | None = None,
     protect: Iterable[Span | tuple[int, int]] = (),
 ) -> list[Edit]:
     """Return the edits that `resolve_text` makes with the same options, in text order."""

@@ -85,7 +85,9 @@ def _inherit_heads(student: Network, teacher: Network, projection: Tensor) -> No
     for stage in STAGES:
         student.add_head(stage, teacher.blocks[stage], teacher.head(stage).saved_state)
     heads = {
-        n: value for n, value in trained_tensors(teacher.modules).items() if n.startswith("heads.")
+        name: value
+        for name, value in trained_tensors(teacher.modules).items()
+        if name.startswith(tuple(f"heads.{stage}." for stage in STAGES))
     }
     for name, layer in input_layers(teacher).items():
         blocks = layer.weight.view(layer.out_features, -1, teacher.encoder.width)

@@ -1,0 +1,227 @@
+"""Each quotation's likely speakers, and what the text around it says of them.
+
+Stored weights depend on every list and size here: a change needs a new architecture version.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from math import log1p
+
+from ...text import english
+from ...text.speech import Quote
+from ...text.words import Text
+from ..ranker.choice import Decision
+
+CANDIDATES = 8
+BEFORE, AFTER = 14, 8
+PAIR_SIZES = [2 * 9, 2 * 4 * 3, 2 * 2 * 5, 2 * 2 * 6, 2 * 2 * 4 * 2, 2 * 4 * 2, 4]
+ENTITY_FEATURES = 11
+GAP_SIZES = [7, 3 * 2]
+
+_TYPES = {"person": 0, "animal": 1, "organization": 2}
+_NEIGHBOURS = 3
+_SENTENCE_ENDS = frozenset(".!?")
+_AROUND_A_CALL = frozenset(",.!?;:—\"'")
+
+
+@dataclass
+class Turn:
+    """What the head reads of one quotation. Candidate 0 is anyone who is not listed."""
+
+    # For each candidate, its entity and its nearest mention.
+    entities: list[int]
+    nearest: list[int]
+    facts: list[list[float]]
+    # For each mention in the narration around it: its index, its candidate, whether it is in the
+    # quotation's paragraph, and values below PAIR_SIZES.
+    pairs: list[list[int]]
+    gap: list[int]
+    # 1 in the paragraph of the quotation before, -1 in another, and 0 in a text without any.
+    continues: int
+
+
+class Scene:
+    """`paragraphs` are their first words. The `quotes` are speech, and in text order."""
+
+    def __init__(
+        self,
+        text: Text,
+        quotes: Sequence[Quote],
+        paragraphs: Sequence[int],
+        decisions: Sequence[Decision],
+    ) -> None:
+        self.quotes, self.decisions = quotes, decisions
+        self._text, self._paragraphs = text, paragraphs
+        self._ends = [quote.end for quote in quotes]
+        self._quoted_words = [0, *accumulate(quote.end - quote.start for quote in quotes)]
+        # The mentions in each quotation, and those in the narration that could speak.
+        self.inside: list[list[int]] = [[] for _ in quotes]
+        self._narrated: list[int] = []
+        self._forms: dict[int, int] = {}
+        reach = 0
+        for i, mention in enumerate(decisions):
+            if mention.cluster is None:
+                continue
+            number = bisect_right(self._ends, mention.head)
+            if number < len(quotes) and quotes[number].start <= mention.head:
+                self.inside[number].append(i)
+            elif self._may_speak(mention):
+                self._narrated.append(i)
+                self._forms[i] = self._form(mention, is_nested=mention.bounds[1] <= reach)
+            reach = max(reach, mention.bounds[1])
+        self._starts = [decisions[i].bounds[0] for i in self._narrated]
+        self._tagged = {i for i in self._narrated if self._is_by_speech_verb(decisions[i])}
+        self._talkers = {decisions[i].cluster for i in self._tagged}
+        self._named = {mention.cluster for mention in decisions if mention.is_name}
+        self._sizes = Counter(decisions[i].cluster for i in self._narrated)
+        self._calls = [[i for i in own if self._is_call(decisions[i])] for own in self.inside]
+
+    def pronoun(self, mention: Decision) -> str:
+        """Its subject form, if the mention is a personal pronoun."""
+        start, end = mention.bounds
+        return english.FAMILY_OF.get(self._word(start), "") if end - start == 1 else ""
+
+    def turn(self, number: int) -> Turn:
+        quote, decisions = self.quotes[number], self.decisions
+        around = list(self._around(number))
+        costs = [(rank * (1 + is_after) + is_after, i) for i, is_after, rank in around]
+        for other in range(max(number - _NEIGHBOURS, 0), number + _NEIGHBOURS + 1):
+            calls = self._calls[other] if other < len(self._calls) else ()
+            costs += [(3 + abs(other - number), i) for i in calls if decisions[i].is_name]
+        nearest: dict[int | None, int] = {-1: -1}
+        for _, i in sorted(costs):
+            if len(nearest) < CANDIDATES:
+                nearest.setdefault(decisions[i].cluster, i)
+        places = {entity: place for place, entity in enumerate(nearest)}
+        paragraph = self._paragraph(quote.start), self._paragraph(quote.end - 1)
+        pairs = [
+            [
+                *(i, places.get(decisions[i].cluster, 0)),
+                self._paragraph(decisions[i].head) == paragraph[is_after],
+                *self._pair(number, i, is_after, rank),
+            ]
+            for i, is_after, rank in around
+        ]
+        entities = [entity for entity in nearest if entity is not None]
+        continues = 0
+        if number and self._paragraphs:
+            continues = 1 if self._paragraph(self._ends[number - 1] - 1) == paragraph[0] else -1
+        facts = self._facts(number, entities)
+        return Turn(entities, list(nearest.values()), facts, pairs, self._gap(number), continues)
+
+    def _around(self, number: int) -> Iterator[tuple[int, int, int]]:
+        """Each nearby mention, whether it comes after, and how many are nearer on its side."""
+        split = bisect_left(self._starts, self.quotes[number].start)
+        for rank, i in enumerate(reversed(self._narrated[max(split - BEFORE, 0) : split])):
+            yield i, 0, rank
+        for rank, i in enumerate(self._narrated[split : split + AFTER]):
+            yield i, 1, rank
+
+    def _pair(self, number: int, i: int, side: int, rank: int) -> list[int]:
+        quote, mention, sentences = self.quotes[number], self.decisions[i], self._text.sentences
+        earlier = bisect_right(self._ends, mention.head)
+        between = range(number + 1, earlier) if side else range(earlier, number)
+        edge = quote.end - 1 if side else quote.start
+        words = abs(mention.bounds[0] - edge) - (
+            self._quoted_words[max(between.stop, between.start)] - self._quoted_words[between.start]
+        )
+        apart = min(abs(sentences[mention.head] - sentences[edge]), 2)
+        is_next = not between
+        follows_speech = earlier > 0 and mention.bounds[0] - self._ends[earlier - 1] <= 2
+        if side:
+            join = self._ending(quote) if quote.last != "." else 3
+        else:
+            join = {",": 0, ":": 1}.get(self._word(quote.start - 1), 2)
+        return [
+            side * 9 + min(max(words, 0).bit_length(), 8),
+            (side * 4 + min(len(between), 3)) * 3 + apart,
+            (side * 2 + is_next) * 5 + min(rank, 4),
+            (side * 2 + is_next) * 6 + self._forms[i],
+            ((side * 2 + (is_next and apart < 2)) * 4 + join) * 2 + follows_speech,
+            (side * 4 + min(len(between), 3)) * 2 + (i in self._tagged),
+            _TYPES.get(mention.entity_type, 3),
+        ]
+
+    def _facts(self, number: int, entities: list[int]) -> list[list[float]]:
+        decisions, calls = self.decisions, self._calls
+
+        def called(other: int) -> set[int | None]:
+            return (
+                {decisions[i].cluster for i in calls[other]} if 0 <= other < len(calls) else set()
+            )
+
+        uses: dict[str, set[int | None]] = {"i": set(), "you": set(), "": set()}
+        for i in self.inside[number]:
+            if i not in calls[number]:
+                uses.get(self.pronoun(decisions[i]), uses[""]).add(decisions[i].cluster)
+        sets = [*map(called, range(number - 1, number + 2)), *uses.values()]
+        sets += [self._named, self._talkers]
+        return [
+            [
+                *(entity in own for own in sets),
+                log1p(min(self._sizes[entity], 20)) / 3,
+                entity < 0,
+                entity < 0 and len(entities) < 3,
+            ]
+            for entity in entities
+        ]
+
+    def _gap(self, number: int) -> list[int]:
+        """What stands between it and the quotation before, and how that one ends."""
+        if not number:
+            return [6, 0]
+        before, quote = self.quotes[number - 1], self.quotes[number]
+        gap = self._text.words[before.end : quote.start]
+        if not gap:
+            kind = 0
+        elif len(gap) > 50:
+            kind = 5 if len(gap) <= 150 else 6
+        elif _SENTENCE_ENDS.intersection(gap[:-1]):
+            kind = 4
+        elif gap[-1] not in _SENTENCE_ENDS:
+            kind = 1
+        else:
+            is_tag = before.last == "," or not gap[0][0].isupper()
+            kind = 2 if is_tag or english.SPEECH_VERBS.intersection(gap[:4]) else 3
+        return [kind, {",": 0, "?": 1}.get(before.last, 2) * 2 + (kind > 0)]
+
+    def _ending(self, quote: Quote) -> int:
+        return 0 if quote.last == "," else 1 + self._word(quote.end, fold=False)[:1].isupper()
+
+    def _may_speak(self, mention: Decision) -> bool:
+        pronoun = self.pronoun(mention)
+        if pronoun in ("i", "he", "she") or self._is_by_speech_verb(mention):
+            return True
+        return not pronoun and mention.entity_type in ("person", "animal", "")
+
+    def _form(self, mention: Decision, *, is_nested: bool) -> int:
+        start, end = mention.bounds
+        if self.pronoun(mention):
+            word = self._word(start)
+            return 0 if word == "i" else 1 if word in english.SUBJECT_PRONOUNS else 2
+        if is_nested or self._word(end - 1) in english.POSSESSIVE_MARKS:
+            return 3
+        return 4 if mention.is_name else 5
+
+    def _is_by_speech_verb(self, mention: Decision) -> bool:
+        start, end = mention.bounds
+        is_inverted = self._word(start - 1) in english.SPEECH_VERBS
+        is_inverted &= self._word(start - 2) not in english.SUBJECT_PRONOUNS
+        return is_inverted or self._word(end) in english.SPEECH_VERBS
+
+    def _is_call(self, mention: Decision) -> bool:
+        """As in "Yes, Tom."."""
+        start, end = mention.bounds
+        is_set_off = {self._word(start - 1), self._word(end)} <= _AROUND_A_CALL | {"oh", "dear"}
+        return is_set_off and not self.pronoun(mention) and mention.entity_type in _TYPES
+
+    def _paragraph(self, word: int) -> int | float:
+        """In a text without any, no two words are known to share one."""
+        return bisect_right(self._paragraphs, word) if self._paragraphs else float("nan")
+
+    def _word(self, i: int, *, fold: bool = True) -> str:
+        word = self._text.words[i] if 0 <= i < len(self._text) else ""
+        return english.fold(word) if fold else word

@@ -1,0 +1,110 @@
+import json
+from itertools import product
+
+import pytest
+import spacy
+import torch
+from markup import parse
+from spacy.tokens import Doc, DocBin
+
+from spacy_anaphora.corpus import write_corpus
+from spacy_anaphora.formats import jsonl
+from spacy_anaphora.models.speakers import chain
+from spacy_anaphora.models.storage import save_network
+from spacy_anaphora.training import speakers
+from spacy_anaphora.training.litbank import read_quotations
+from spacy_anaphora.training.train import train
+from spacy_anaphora.training.trial import Resolver
+
+# The key leaves "I" and "you" unlinked, so only the speaker head can link them.
+SCENES = [
+    '[a Ann] met [b Tom] . " [x I] won , " said [b Tom] . " [y I] lost , " said [a Ann] .',
+    '[a Bo] met [b Liz] . " [x I] sang , " said [a Bo] . " [y I] slept , " said [b Liz] .',
+]
+SPEAKERS = ["ba", "ab"]
+
+
+def said(doc):
+    return [(q.span.text, q.speaker and q.speaker.name) for q in doc._.quotations]
+
+
+@pytest.fixture(scope="module")
+def talking(project, toy_overrides, toy_encoder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("speakers")
+    documents = [parse(scene, str(number)) for number, scene in enumerate(SCENES)]
+    write_corpus(documents, folder / "train.spacy")
+    overrides = {"paths.train": str(folder / "train.spacy"), "training.max_steps": 60}
+    train(project / "configs/toy.cfg", folder, toy_overrides | overrides)
+    lines = []
+    for document, names in zip(documents, SPEAKERS, strict=True):
+        marks = [i for i, mark in enumerate(document.text) if mark == '"']
+        spans = zip(marks[::2], marks[1::2], names, strict=True)
+        quotations = [{"span": [start, end + 1], "speaker": name} for start, end, name in spans]
+        lines.append(json.dumps({**jsonl.to_json(document), "quotations": quotations}) + "\n")
+    (folder / "quotations.jsonl").write_text("".join(lines) * 3)
+    resolver = Resolver(str(folder), toy_encoder)
+    speakers.add_speaker_head(resolver, folder)
+    save_network(resolver.network, folder)
+    return Resolver(str(folder), toy_encoder).nlp
+
+
+def test_the_head_learns_who_speaks_and_gives_them_their_i(talking):
+    doc = talking(parse(SCENES[0]).text)
+    assert said(doc) == [('" I won , "', "Tom"), ('" I lost , "', "Ann")]
+    assert [token._.entity.name for token in doc if token.text == "I"] == ["Tom", "Ann"]
+    assert all(0.5 < quotation.score <= 1 for quotation in doc._.quotations)
+    assert "speakers" not in doc.spans
+
+
+def test_quotations_survive_storage_and_a_second_run(talking, tmp_path):
+    doc = talking(parse(SCENES[1]).text)
+    expected = said(doc)
+    (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(talking.vocab)
+    talking.to_disk(tmp_path)
+    joined = Doc.from_docs([doc])
+    assert [name for _, name in expected] == ["Bo", "Liz"]
+    for again in (stored, talking(doc), spacy.load(tmp_path)(doc.text), talking(joined)):
+        assert said(again) == expected
+
+
+def test_given_clusters_are_kept(talking):
+    doc = talking.make_doc(parse(SCENES[0]).text)
+    first_i = next(token.i for token in doc if token.text == "I")
+    doc.spans["coref_clusters_1"] = [doc[:1], doc[first_i : first_i + 1]]
+    assert talking(doc)[first_i]._.entity.name == "Ann"
+
+
+def test_weights_without_the_head_find_quotations_and_no_speakers(make_toy):
+    nlp = make_toy()
+    assert said(nlp('"Ann met Tom," said Bo.')) == [('"Ann met Tom,"', None)]
+    assert nlp("Ann met Tom.")._.quotations == nlp("")._.quotations == []
+
+
+def test_the_chain_sums_over_every_path():
+    torch.manual_seed(0)
+    speaking, hearing = torch.randn(2, 3, 3, dtype=torch.double)
+    moves = torch.randn(3, chain.MOVES, dtype=torch.double)
+    carried = torch.tensor([[0, 1, 2], [0, 2, 1], [0, 0, 1]])
+    kinds, allowed = (table.double() for table in chain._tables(3))
+    fits = (speaking.softmax(1)[:, :, None] * hearing.softmax(1)[:, None]).flatten(1) * allowed
+    expected = torch.zeros(3, 9, dtype=torch.double)
+    for path in product(range(9), repeat=3):
+        weight = fits[range(3), path].prod()
+        for q in (1, 2):
+            speaker, hearer = carried[q, list(divmod(path[q - 1], 3))]
+            weight *= moves[q].softmax(0) @ kinds[:, path[q], 3 * speaker + hearer]
+        expected[range(3), path] += weight
+    found = chain.Chain(speaking, hearing, moves, carried).marginals()
+    assert torch.allclose(found.flatten(1), expected / expected.sum(1, keepdim=True))
+
+
+def test_a_litbank_speaker_is_matched_to_an_entity_whose_number_differs(tmp_path):
+    words = [("“", ""), ("I", "(4)"), ("won", ""), ("”", ""), ("said", ""), ("Ann", "(4)")]
+    words += [("to", ""), ("Tom", "(5)")]
+    rows = ("\t".join(["a_brat", "0", str(i), w, *"_" * 8, m]) for i, (w, m) in enumerate(words))
+    conll = "#begin document (a_brat); part 0\n" + "\n".join(rows) + "\n\n#end document\n"
+    (tmp_path / "a_brat.conll").write_text(conll, encoding="utf-8")
+    (tmp_path / "a_brat.ann").write_text("QUOTE\tQ1\t0\t0\t0\t3\tI won\nATTRIB\tQ1\tAnn-5\n")
+    (passage,) = read_quotations(tmp_path, tmp_path)
+    ((span, speaker),) = (own.values() for own in passage["quotations"])
+    assert (passage["text"][slice(*span)], speaker) == ("“ I won ”", "4")
