@@ -15,6 +15,7 @@ from .gap import score_gap
 from .gender import scores_by_gender
 from .other_scheme import score_by_heads
 from .rewriting import replacement_outcomes, score_rewriting
+from .tne import TNE_DOCUMENTS
 from .trial import Resolver, Trial
 
 _METRICS = ("conll", "mention", "muc", "b_cubed", "ceaf_e", "lea", "non_referring")
@@ -26,7 +27,8 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
     resolver = Resolver(weights, encoder)
 
     def resolved(name: str, *, raw: bool) -> Trial:
-        return Trial(resolver, data / name, raw=raw).rank().resolve_plurals()
+        limit = TNE_DOCUMENTS if name.startswith("tne") else 0
+        return Trial(resolver, data / name, raw=raw, limit=limit).rank().resolve_plurals()
 
     main = resolved(f"{split}.spacy", raw=False)
     report: dict[str, Any] = {"split": split, "corpus": _coreference(main)}

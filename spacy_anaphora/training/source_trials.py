@@ -26,6 +26,7 @@ from .calibrate import fit_evidence
 from .gap import score_gap
 from .other_scheme import score_by_heads
 from .readers import create_batcher, create_corpus
+from .tne import TNE_DOCUMENTS
 from .train import data_paths, fast_arithmetic
 from .trial import Resolver, Trial
 
@@ -41,7 +42,6 @@ _SOURCES = {
 _LEARNING_LAYERS = 3
 _HALF_BATCH_WORDS = 400
 _LEARNING_RATE = 3e-4
-_TNE_DOCUMENTS = 150
 _REAL_DOCUMENTS = 55
 _PLURAL_THRESHOLD = 0.3
 
@@ -114,7 +114,7 @@ def _train(resolver: Resolver, batches: Batches, name: str) -> None:
 
 def _dev_sets(resolver: Resolver, data: Path) -> dict[str, Trial]:
     limits = {
-        "tne": _TNE_DOCUMENTS,
+        "tne": TNE_DOCUMENTS,
         "gap": 0,
         "nonfiction": 0,
         "real": _REAL_DOCUMENTS,

@@ -13,6 +13,8 @@ from ..records import Scheme
 # Its phrases lack their postmodifiers, "it" and possessives are mostly unmarked, and a group's
 # members are marked only as far as the text names them.
 SCHEME = Scheme(boundaries=False, whole_chains=False, groups=False)
+# How many of its dev items are scored.
+TNE_DOCUMENTS = 150
 _CUT_WORD = re.compile(r"[a-z]{2}")
 _VARIABLE = re.compile(r"^\s*var (\w+) = (.*?);?\s*$", re.MULTILINE)
 
