@@ -89,11 +89,11 @@ commands:
         spacy_anaphora/weights/default
 
   - name: rehearsal
-    help: "Have the package's default label the passages that fine-tuning rehearses"
+    help: "Have the fast model label the passages that fine-tuning rehearses"
     script:
       - >-
-        python -m spacy_anaphora.training rehearsal default ${vars.work}/data
-        spacy_anaphora/weights/rehearsal/passages.jsonl --encoder=${vars.encoder}
+        python -m spacy_anaphora.training rehearsal fast ${vars.work}/data
+        spacy_anaphora/weights/rehearsal/passages.jsonl --encoder=${vars.student}
 
   - name: refine-train
     help: "Train the weights of `train` further"
