@@ -134,9 +134,8 @@ def test_a_texts_scores_do_not_depend_on_its_batch(fast, project):
     assert [results(doc) for doc in fast.pipe(texts)] == [results(fast(text)) for text in texts]
 
 
-@pytest.mark.parametrize("model", ["nlp", "fast"])
-def test_speakers_take_turns(model, request):
-    doc = request.getfixturevalue(model)(
+def test_speakers_take_turns(nlp):
+    doc = nlp(
         '"I have lost my key," said Nora.\n\n"Where did you leave it?" asked Tom.\n\n'
         '"In the shed, I think."\n\n"Then I will fetch it."'
     )

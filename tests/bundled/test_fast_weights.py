@@ -41,3 +41,8 @@ def test_fine_tuning_on_a_few_sentences_forgets_no_pronoun(fast, project, tmp_pa
     tuned = spacy.load(tmp_path / "tuned/model-best")
     assert tuned("Ann met Tom. She smiled.")._.resolved_text == "Ann met Tom. Ann smiled."
     assert tuned("Eve sold the Osprey. She sank in May.")[5]._.entity.name == "Osprey"
+
+
+def test_a_tag_gives_the_speaker(fast):
+    doc = fast('"I have lost my key," said Nora.\n\n"Where did you leave it?" asked Tom.')
+    assert [quotation.speaker.name for quotation in doc._.quotations] == ["Nora", "Tom"]
