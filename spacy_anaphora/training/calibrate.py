@@ -94,7 +94,7 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
     calibration.member = fit_line(outcomes)
 
 
-def refit(dev: Trial, start: Calibration) -> Calibration:
+def refit(dev: Trial, start: Calibration) -> None:
     """The confidence of fine-tuned weights. A small dev set moves it little from the `start`."""
 
     def corrected(line: tuple[float, float], outcomes: list[Outcome]) -> tuple[float, float]:
@@ -109,7 +109,6 @@ def refit(dev: Trial, start: Calibration) -> Calibration:
         calibration.plural = fit_evidence([dev], start.plural, _FIRMNESS)
         calibration.member = corrected(start.member, member_outcomes(dev.resolve_plurals(0.1)))
     calibration.path = corrected(start.path, replacement_outcomes(dev.keys, dev.docs, 0.1))
-    return calibration
 
 
 def fit_evidence(

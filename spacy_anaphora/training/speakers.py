@@ -55,9 +55,11 @@ def add_speaker_head(resolver: Resolver, data: Path) -> None:
         print(f"speakers on dev: {accuracy(head, dev):.4f}")
 
 
-def fit(head: SpeakerScorer, lessons: Sequence[Labelled], epochs: int = _EPOCHS) -> None:
+def fit(head: SpeakerScorer, lessons: Sequence[Labelled]) -> None:
     order = [
-        own for epoch in range(epochs) for own in random.Random(epoch).sample(lessons, len(lessons))
+        own
+        for epoch in range(_EPOCHS)
+        for own in random.Random(epoch).sample(lessons, len(lessons))
     ]
     optimizer = torch.optim.AdamW(head.parameters(), _LEARNING_RATE, weight_decay=_DECAY)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(order))

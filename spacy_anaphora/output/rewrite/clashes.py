@@ -56,8 +56,12 @@ class Usage:
     def _type_suits(self, phrase: Phrase, label: str, referent: Referent) -> bool:
         if referent is Referent.UNKNOWN or (referent is Referent.MANY and phrase.is_plural):
             return True
-        is_gendered = self._counts["they"] < _CLEAR_MAJORITY * self._gendered or _gender(phrase)
-        return referent in _PRONOUNS_OF[label] and not (referent is Referent.MANY and is_gendered)
+        if referent is Referent.MANY and self._is_gendered(phrase):
+            return False
+        return referent in _PRONOUNS_OF[label]
+
+    def _is_gendered(self, phrase: Phrase) -> bool:
+        return self._counts["they"] < _CLEAR_MAJORITY * self._gendered or bool(_gender(phrase))
 
     def _can_be_he_or_she(self, phrase: Phrase) -> bool:
         head = phrase.head
@@ -76,7 +80,7 @@ class Usage:
 
     def _can_be_they(self, phrase: Phrase) -> bool:
         """Of singular phrases, only a body of people or a person of unstated gender is "they"."""
-        if self._counts["they"] < _CLEAR_MAJORITY * self._gendered or _gender(phrase):
+        if self._is_gendered(phrase):
             return False
         head = phrase.head
         if phrase.is_name:
