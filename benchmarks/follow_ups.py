@@ -1,10 +1,10 @@
 """How many follow-up questions a `Conversation` rewrites rightly.
 
-python benchmarks/follow_ups.py [WEIGHTS]
+python benchmarks/follow_ups.py [--weights WEIGHTS] [--dev]
 """
 
+import argparse
 import json
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -14,10 +14,15 @@ from spacy_anaphora import Conversation
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--weights", default="default")
+    parser.add_argument("--dev", action="store_true", help="the questions that were tuned on")
+    args = parser.parse_args()
+    cases = Path(__file__).with_name("follow_ups_dev.jsonl" if args.dev else "follow_ups.jsonl")
     nlp = spacy.blank("en")
-    nlp.add_pipe("split_antecedent", config={"weights": [*sys.argv[1:], "default"][0]})
+    nlp.add_pipe("split_antecedent", config={"weights": args.weights})
     counts: Counter[str] = Counter()
-    for line in Path(__file__).with_suffix(".jsonl").read_text(encoding="utf-8").splitlines():
+    for line in cases.read_text(encoding="utf-8").splitlines():
         case, chat = json.loads(line), Conversation(nlp)
         *_, result = (chat.add(speaker, text) for speaker, text in case["turns"])
         if result.lower() in map(str.lower, case["right"]):

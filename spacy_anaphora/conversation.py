@@ -6,6 +6,7 @@ from spacy.language import Language
 
 from .dialogue import doc_from_turns
 from .output.rewrite.chunks import chunks_of
+from .output.rewrite.follow_ups import OWN_TOPIC, is_likely
 from .output.rewrite.outcomes import Rewriting
 
 __all__ = ["Conversation"]
@@ -33,8 +34,9 @@ class Conversation:
         text: What they say.
         """
         doc = self._nlp(doc_from_turns(self._nlp, [*self._turns, (speaker, text)]))
-        rewriting, size = Rewriting(doc), len(doc.text)
+        rewriting, size = Rewriting(doc, min_confidence=OWN_TOPIC), len(doc.text)
         rewriting.add_pointers()
+        rewriting.replacements = [r for r in rewriting.replacements if is_likely(rewriting.text, r)]
         (turn,) = chunks_of(rewriting, [(size - len(text), size)])
         self._turns = [*self._turns, (speaker, _shortened(turn.text))][-_MAX_TURNS:]
         return turn.text

@@ -6,7 +6,7 @@ import spacy
 from spacy_anaphora import Conversation
 
 
-def linking(*chains):
+def linking(*chains, score=1.0):
     """A pipeline in which the phrases of each chain are one entity. It notes each Doc's length."""
     nlp = spacy.blank("en")
     name, nlp.sizes = f"link_{id(nlp)}", []
@@ -21,7 +21,10 @@ def linking(*chains):
                 for size in (1, 2)
                 if i + size <= len(doc)
             )
-            doc.spans[f"coref_clusters_{number}"] = [span for span in spans if span.text in chain]
+            own = [span for span in spans if span.text in chain]
+            doc.spans[f"coref_clusters_{number}"] = own
+            scores = [1.0] + [score] * (len(own) - 1)
+            doc.spans[f"coref_clusters_{number}"].attrs["scores"] = scores
         return doc
 
     nlp.add_pipe(name)
@@ -49,6 +52,8 @@ def linking(*chains):
             "Is it far from there?",
             "Is it far from the library?",
         ),
+        ("Try Oslo.", ["Oslo", "there"], "What is it like there?", "What is it like in Oslo?"),
+        ("Try Oslo.", ["Oslo", "there"], "Is it cold over there?", "Is it cold in Oslo?"),
         ("You could use Redis.", ["Redis", "that"], "Is that free?", "Is Redis free?"),
         ("Pick Rust or Go.", ["Rust", "the former"], "Is the former fast?", "Is Rust fast?"),
         (
@@ -64,6 +69,26 @@ def test_a_follow_up_stands_alone(first, chain, question, expected):
     chat = Conversation(linking(chain))
     assert chat.add("assistant", first) == first
     assert chat.add("user", question) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"), [("Both work.", "Is Go fast?"), ("Go beats Rust.", "Is Rust fast?")]
+)
+def test_the_latter_is_the_second_of_a_pair_unless_their_order_has_changed(answer, expected):
+    chat = Conversation(linking(["Rust", "the latter"], ["Go"]))
+    chat.add("user", "Shall I learn Rust or Go?")
+    chat.add("assistant", answer)
+    assert chat.add("user", "Is the latter fast?") == expected
+
+
+@pytest.mark.parametrize(
+    ("speaker", "score", "expected"),
+    [("user", 0.6, "the pump"), ("assistant", 0.8, "it"), ("assistant", 0.9, "the pump")],
+)
+def test_the_askers_own_topic_needs_less_confidence(speaker, score, expected):
+    chat = Conversation(linking(["the pump", "it"], score=score))
+    chat.add(speaker, "Look at the pump.")
+    assert chat.add("user", "Can I mend it?") == f"Can I mend {expected}?"
 
 
 def test_a_name_outlasts_the_turns_that_are_remembered_at_a_steady_cost():

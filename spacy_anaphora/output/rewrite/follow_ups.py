@@ -1,18 +1,24 @@
 """The words beside pronouns with which a question points back: "there", "that", "the former"."""
 
+from dataclasses import replace
+
 from ...text import english
 from ...text.grammar.capitals import match_case
 from ...text.grammar.phrases import Phrase, Referent
 from ...text.grammar.prose import Prose
 from .antecedents import Antecedents
 from .contractions import CLITICS, expand
-from .mentions import Mention
+from .mentions import Mention, Mentions
 from .replacements import Change, Replacement
 
-_POINTERS = {
-    *("that", "this", "those", "these", "that one", "this one"),
-    *("the former", "the latter", "the former one", "the latter one"),
-}
+# The least confidence of a replacement.
+OWN_TOPIC, _USUAL, _OTHERS_DESCRIPTION = 0.55, 0.75, 0.85
+# Which of a pair each of these picks.
+_ORDINALS = {"the former": 0, "the former one": 0, "the latter": 1, "the latter one": 1}
+_POINTERS = {"that", "this", "those", "these", "that one", "this one", *_ORDINALS}
+_PAIRING = english.word_set("and or versus vs vs.")
+# "There" is the object of these. Any other is stranded, as in "What is it like there?".
+_BEFORE_A_PLACE = english.word_set("around at from in inside into near outside past through to via")
 # After these, "there" is where one goes.
 _MOTION = english.word_set(
     """get gets getting got go goes going gone went come drive driving fly flying flights move
@@ -20,13 +26,35 @@ _MOTION = english.word_set(
 )
 
 
-def replace_pointer(text: Prose, antecedents: Antecedents, mention: Mention) -> Replacement | None:
+def is_likely(text: Prose, replacement: Replacement) -> bool:
+    """People go on about their own topic, and seldom about a thing that an answer only touched."""
+    phrase, here = replacement.phrase, text[replacement.mention.start]
+    confidence = min(replacement.mention.score, phrase.confidence)
+    said = (
+        word for word in text.words[: replacement.mention.start] if word.speaker == here.speaker
+    )
+    if not phrase.conjuncts and not any(word.low == phrase.head for word in said):
+        return confidence >= (_USUAL if phrase.is_name else _OTHERS_DESCRIPTION)
+    is_gendered = english.FAMILY_OF.get(here.low) in ("he", "she")
+    return confidence >= (_USUAL if is_gendered else OWN_TOPIC)
+
+
+def replace_pointer(
+    text: Prose, mentions: Mentions, antecedents: Antecedents, mention: Mention
+) -> Replacement | None:
     start, end = mention.start, mention.end
     is_possessive = end - start > 1 and text[end - 1].low in english.POSSESSIVE_MARKS
     words = " ".join(word.low for word in text.words[start : end - is_possessive])
     if words != "there" and words not in _POINTERS:
         return None
-    phrase = antecedents.phrase_for(mention.entity, Referent.UNKNOWN, start)
+    if words in _ORDINALS and (pair := _latest_pair(text, mentions, start)):
+        meant = pair[_ORDINALS[words]]
+        mention = replace(mention, entity=meant.entity, score=1.0)
+        phrase = antecedents.phrase_for(meant.entity, Referent.UNKNOWN, start, mention=meant)
+    elif mentions.is_sure(mention.score, mention.entity):
+        phrase = antecedents.phrase_for(mention.entity, Referent.UNKNOWN, start)
+    else:
+        return None
     if (
         phrase is None
         or phrase.text.lower() in _POINTERS
@@ -34,6 +62,7 @@ def replace_pointer(text: Prose, antecedents: Antecedents, mention: Mention) -> 
     ):
         return None
     if words == "there":
+        start -= text[start - 1].low == "over"
         new = _preposition(text, start, phrase) + phrase.text
     elif words in english.DEMONSTRATIVES and phrase.is_plural != words.endswith("se"):
         return None
@@ -46,9 +75,22 @@ def replace_pointer(text: Prose, antecedents: Antecedents, mention: Mention) -> 
     return Replacement(mention, phrase, [Change(start, end, match_case(text, start, new))])
 
 
+def _latest_pair(text: Prose, mentions: Mentions, position: int) -> tuple[Mention, Mention] | None:
+    """The last "A or B" before `position`, unless the two have since come in the other order."""
+    for i in reversed(range(position)):
+        lefts, rights = mentions.ending_at(i), mentions.starting_at(i + 1)
+        if text[i].low in _PAIRING and lefts and rights:
+            first = min(lefts, key=lambda own: own.start)
+            second = max(rights, key=lambda own: own.end)
+            a, b = (mentions.latest(own.entity, position - 1) or own for own in (first, second))
+            is_reversed = second.start < b.start < a.start
+            return None if is_reversed or first.entity == second.entity else (first, second)
+    return None
+
+
 def _preposition(text: Prose, there: int, place: Phrase) -> str:
     before = text[there - 1].low
-    if before in english.PREPOSITIONS:
+    if before in _BEFORE_A_PLACE:
         return ""
     if before in _MOTION or (
         before in english.PERSONAL_PRONOUNS and text[there - 2].low in _MOTION | {"take"}

@@ -70,9 +70,8 @@ class Rewriting:
     def add_pointers(self) -> None:
         """Also replace the linked "there", "that" and "the former" of a conversation."""
         for mention in self.mentions.in_text_order():
-            is_sure = self.mentions.is_sure(mention.score, mention.entity)
-            if is_sure and not self.text[mention.start].quotation:
-                found = replace_pointer(self.text, self.antecedents, mention)
+            if not self.text[mention.start].quotation:
+                found = replace_pointer(self.text, self.mentions, self.antecedents, mention)
                 if found and not any(map(self._is_protected, found.changes)):
                     self.replacements.append(found)
         self.replacements.sort(key=lambda replacement: replacement.mention.start)
