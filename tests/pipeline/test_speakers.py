@@ -9,11 +9,13 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_anaphora.corpus import write_corpus
 from spacy_anaphora.formats import jsonl
+from spacy_anaphora.models.heads import Mentions
 from spacy_anaphora.models.speakers import chain
 from spacy_anaphora.models.storage import save_network
+from spacy_anaphora.text.reading import read
 from spacy_anaphora.training import speakers
 from spacy_anaphora.training.litbank import read_quotations
-from spacy_anaphora.training.train import train
+from spacy_anaphora.training.train import shared_network, train
 from spacy_anaphora.training.trial import Resolver
 
 # The key leaves "I" and "you" unlinked, so only the speaker head can link them.
@@ -78,6 +80,21 @@ def test_weights_without_the_head_find_quotations_and_no_speakers(make_toy):
     nlp = make_toy()
     assert said(nlp('"Ann met Tom," said Bo.')) == [('"Ann met Tom,"', None)]
     assert nlp("Ann met Tom.")._.quotations == nlp("")._.quotations == []
+
+
+def test_a_quoted_we_has_its_speaker_among_its_members(make_toy):
+    nlp = make_toy()
+    doc = nlp.make_doc("Ann met Tom and saw Bo. We left.")
+    network, text = shared_network(nlp), read(doc).text
+    spans = [(0, 1), (2, 3), (5, 6), (7, 8)]
+    for speaker in range(3):
+        with torch.no_grad():
+            words = network.encoder(text)
+            mentions = Mentions(text, words, spans, [0, 1, 2, 3], [1.0] * 4, [3], {3: speaker})
+            ((group,),) = network.head("split_antecedent").predict(
+                network.head("cluster_ranker"), [mentions], network.calibration, False
+            )
+        assert speaker in group.members
 
 
 def test_the_chain_sums_over_every_path():
