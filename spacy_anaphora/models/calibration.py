@@ -20,4 +20,6 @@ class Calibration:
     # The weight of each piece of a group's evidence, and an offset.
     plural: tuple[float, ...] = (0.5, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     plural_threshold: float = 0.5
+    # For joining a later "they" to the group that has its members. 1 is never.
+    rejoin_threshold: float = 1.0
     member: tuple[float, float] = (1.0, 0.0)

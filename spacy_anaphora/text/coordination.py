@@ -8,11 +8,16 @@ _AND = ("and", "&")
 _MAX_WORDS = 60
 
 
-def conjuncts(words: Sequence[str], phrase: Bounds, ends: dict[int, list[int]]) -> list[Bounds]:
-    """The mentions that make up the whole of a phrase "A, B and C", or none.
+def ends_by_start(spans: Sequence[Bounds]) -> dict[int, list[int]]:
+    """Of spans in text order, and so longest first."""
+    ends: dict[int, list[int]] = {}
+    for start, end in spans:
+        ends.setdefault(start, []).append(end)
+    return ends
 
-    `ends` gives the ends of the mentions that start at each word, longest first.
-    """
+
+def conjuncts(words: Sequence[str], phrase: Bounds, ends: dict[int, list[int]]) -> list[Bounds]:
+    """The mentions that make up the whole of a phrase "A, B and C", or none."""
     start, end = phrase
     if end - start > _MAX_WORDS:
         return []

@@ -38,6 +38,7 @@ def calibrate(weights: str, data: Path, output: Path, encoder: str | None) -> No
     fit_links(dev, calibration)
     add_speaker_head(resolver, data)
     fit_plurals(real, calibration)
+    fit_rejoining(real[1:], calibration)
     fit_paths(dev, calibration)
     print(calibration)
     save_network(resolver.network, output, half=True)
@@ -92,6 +93,23 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
     _choose(calibration, "plural_threshold", (0.25, 0.15, 0.2, 0.3, 0.35, 0.4), lenient)
     outcomes = [o for trial in trials for o in member_outcomes(trial.resolve_plurals(0.1))]
     calibration.member = fit_line(outcomes)
+
+
+def fit_rejoining(trials: Sequence[Trial], calibration: Calibration) -> None:
+    """On the labelled plurals, whose chains are whole."""
+
+    def conll() -> float:
+        counts = [
+            counts
+            for trial in trials
+            for counts in count_documents(
+                trial.keys, trial.rank().responses(), split_antecedents=False
+            )
+        ]
+        return float(score_counts(counts)["conll"])
+
+    if trials:
+        _choose(calibration, "rejoin_threshold", (0.3, 1.0), conll)
 
 
 def refit(dev: Trial, start: Calibration) -> None:

@@ -9,6 +9,7 @@ from ...text.words import text_order
 from ..heads import Candidates
 from ..passage import Passage
 from ..speakers.stage import Attribution, attribute_quotations
+from ..split.rejoining import rejoin_groups
 from .characters import join_characters
 from .choice import Decision
 from .given import Given
@@ -25,6 +26,8 @@ def rank_mentions(
     for passage, (given, decisions) in zip(
         batch, decide(network, batch, threshold, reduced), strict=True
     ):
+        if not given.clustered:
+            rejoin_groups(network, passage, decisions, reduced)
         said = attribute_quotations(network.layers.get(SPEAKER_HEAD), passage, decisions)
         results.append(_results(network, passage, given, decisions, said))
     return results

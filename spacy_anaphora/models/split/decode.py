@@ -15,7 +15,7 @@ from ..packing import Pack
 from ..ranker.classes import group_odds
 from ..ranker.module import ClusterRanker
 from .entity_pairs import variant_pairs
-from .evidence import FoundGroup, Witness, sigmoid
+from .evidence import FoundGroup, Witness
 
 if TYPE_CHECKING:
     from .module import SplitScorer
@@ -99,8 +99,7 @@ def _weighed(
     set_odds: float,
 ) -> FoundGroup:
     evidence = witness.evidence(anaphor, frozenset(members), set_odds)
-    *weights, offset = calibration.plural
-    probability = sigmoid(offset + sum(w * x for w, x in zip(weights, evidence, strict=True)))
+    probability = evidence.probability(calibration.plural)
     scores = rescale(probability * marginals, calibration.member).tolist()
     return FoundGroup(
         anaphor, min(probability, 0.999), dict(zip(members, scores, strict=True)), evidence

@@ -26,6 +26,11 @@ class Evidence(NamedTuple):
     formed_before: float = 0.0
     coordinated_before: float = 0.0
 
+    def probability(self, fitted: Sequence[float]) -> float:
+        """`fitted` is a weight for each piece, and an offset."""
+        *weights, offset = fitted
+        return sigmoid(offset + sum(w * x for w, x in zip(weights, self, strict=True)))
+
 
 @dataclass(frozen=True)
 class FoundGroup:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...annotation.results import Plural, Results, Scored
 from ...annotation.stamps import RANKER, SPLIT
-from ...text.coordination import conjuncts
+from ...text.coordination import conjuncts, ends_by_start
 from ...text.english import FAMILY_OF, WE_FORMS
 from ...text.words import Bounds, text_order
 from ..heads import Mentions
@@ -117,10 +117,7 @@ class Entities:
 
     def _coordinations(self) -> Iterator[_Group]:
         """For entities mentioned more than once, from their first coordinated phrase."""
-        ends: dict[int, list[int]] = {}
-        for start, end in self._spans:
-            ends.setdefault(start, []).append(end)
-        done = set()
+        ends, done = ends_by_start(self._spans), set()
         for bounds in self._spans:
             phrase, entity = self._at[bounds]
             if len(self._mentions[entity]) < 2 or entity in done:
