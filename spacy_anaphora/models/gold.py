@@ -1,5 +1,6 @@
 """Gold annotation on the words that the models read."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -24,6 +25,13 @@ class Gold:
     unsure: frozenset[int] = frozenset()
     # The members of each group, whether split or named by one phrase.
     members: dict[int, frozenset[int]] = field(default_factory=dict)
+
+    @property
+    def lone_members(self) -> list[Bounds]:
+        """The members of split anaphors that have no other mention, as a clause seldom has."""
+        members = frozenset().union(*self.groups.values())
+        sizes = Counter(target.entity for target in self.mentions.values())
+        return [b for b, t in self.mentions.items() if t.entity in members and sizes[t.entity] == 1]
 
 
 def is_variant(text: Text, span: Bounds, listed: Bounds) -> bool:

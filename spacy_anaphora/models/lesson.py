@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from ..annotation.stamps import DETECTOR, RANKER, SPLIT
+from ..text.coordination import ends_by_start
 from ..text.words import Bounds, Text, text_order
 from .gold import Gold, is_variant, with_detected_boundaries
 from .heads import Candidates, GoldGroups, Mentions
@@ -35,8 +36,9 @@ class Lesson:
 
     def _detection(self) -> Tensor:
         gold, detector = self._gold, self._network.head(DETECTOR)
-        # Partial annotation is trusted only on these short spans.
-        spans = [*(gold.mentions if gold.complete else gold.groups), *gold.non_referring]
+        # Partial annotation is trusted only on the spans that a group cannot do without.
+        trusted = gold.mentions if gold.complete else [*gold.groups, *gold.lone_members]
+        spans = [*trusted, *gold.non_referring]
         if not gold.scheme.boundaries or not (spans or gold.complete):
             return self._words.new_zeros(())
         negatives = None if gold.complete else self._cut_short()
@@ -58,7 +60,7 @@ class Lesson:
         spans, logits = self._candidates
         if not spans:
             return self._words.new_zeros(())
-        targets = []
+        targets, needed = [], self._detected.keys() & gold.lone_members
         for bounds in spans:
             if bounds in gold.non_referring:
                 target = Target(
@@ -70,7 +72,8 @@ class Lesson:
                 target = Target(*bounds, NO_MENTION)
             else:
                 target = Target(*bounds, UNKNOWN, may_corefer=not gold.scheme.whole_chains)
-            targets.append(replace(target, added=bounds not in self._detected or not gold.complete))
+            added = bounds not in self._detected or not gold.complete
+            targets.append(replace(target, added=added, needed=bounds in needed))
         return ranker.loss(self._text, self._words, targets, logits)
 
     def _splitting(self) -> Tensor:
@@ -122,9 +125,7 @@ class Lesson:
         """The detected and the gold spans, and their logits."""
         listed, detected = {*self._gold.mentions, *self._gold.non_referring}, set(self._detected)
         if not self._gold.complete:
-            ends: dict[int, list[int]] = {}
-            for start, end in listed:
-                ends.setdefault(start, []).append(end)
+            ends = ends_by_start(sorted(listed, key=text_order))
             detected = {
                 span
                 for span in detected

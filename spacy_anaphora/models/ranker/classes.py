@@ -30,6 +30,8 @@ class Target:
     number: int = UNKNOWN
     # Added from the gold annotation, and so no evidence on what the detector's spans are worth.
     added: bool = False
+    # A detected member of a group. Even partial annotation shows that dropping it is wrong.
+    needed: bool = False
     # Not marked, in a corpus whose chains have gaps: a link to it is not known to be wrong.
     may_corefer: bool = False
 

@@ -23,16 +23,16 @@ def ranker_loss(
 ) -> Tensor:
     """The marginal log-likelihood of the right choices, with lighter losses on the parts."""
     table = [
-        [t.start, t.end, t.own_class, t.entity, t.head, t.entity_type, t.number, t.added]
-        for t in targets
+        [t.start, t.end, t.own_class, t.entity, t.head, t.entity_type, t.number] for t in targets
     ]
-    starts, ends, own_class, entity, gold_heads, types, numbers, added = torch.tensor(
+    starts, ends, own_class, entity, gold_heads, types, numbers = torch.tensor(
         table, device=words.device
     ).T
     vectors, heads, head_loss = ranker.mentions(words, starts, ends, gold_heads)
     classes = ranker.class_scores(vectors, detector_logits)
     columns = torch.arange(classes.shape[1], device=words.device)
-    classes = classes.masked_fill(added.bool()[:, None] & (columns == NO_MENTION), IMPOSSIBLE)
+    excused = torch.tensor([t.added and not t.needed for t in targets], device=words.device)
+    classes = classes.masked_fill(excused[:, None] & (columns == NO_MENTION), IMPOSSIBLE)
     parts = ranker.project(vectors, detector_logits, reduced=False)
     pairs = ranker.score_pairs(parts, mention_facts(text, starts, ends, heads), 0)
 
