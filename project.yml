@@ -16,6 +16,9 @@ vars:
   name: "anaphora"
   refine_steps: 450
   mix_steps: 120
+  large_steps: 1800
+  # A folder with the large model's pretrained encoder.
+  large_encoder: ""
   # The weights that teach the fast model, and a folder with the student's pretrained encoder.
   teacher: "default"
   student: ""
@@ -31,6 +34,7 @@ workflows:
   all: [fetch, convert, train, calibrate, evaluate, package]
   # After `all`: train its weights on.
   refine: [fetch, convert, refine-train, refine-calibrate, evaluate, package]
+  large: [fetch, convert, train, large-start, large-train, large-calibrate, large-evaluate]
   fast: [fetch, convert, fast-teach, fast-start, fast-train, fast-calibrate, fast-evaluate]
   paper: [fetch, convert, paper-train, paper-tables, paper-ablations]
   splice: [fetch, splice-prepare, splice-systems, splice-compare, splice-plot]
@@ -117,6 +121,43 @@ commands:
         python -m spacy_anaphora.training compare-sources default configs/refine.cfg
         ${vars.work}/data ${vars.work}/sources.json --steps=${vars.mix_steps} --encoder=${vars.encoder}
 
+  - name: large-start
+    help: "Put the heads of `train` on the large encoder"
+    script:
+      - >-
+        python -m spacy_anaphora.training transplant ${vars.work}/trained configs/large.cfg
+        ${vars.work}/data ${vars.work}/large/started --encoder=${vars.encoder}
+        --new-encoder=${vars.large_encoder}
+
+  - name: large-train
+    help: "Train the large model, over a cache of its frozen layers"
+    script:
+      - >-
+        python -m spacy_anaphora.training train configs/large.cfg ${vars.work}/large/trained
+        --data=${vars.work}/data --encoder=${vars.large_encoder} --cache=${vars.work}/large/cache
+        --paths.weights=${vars.work}/large/started --training.max_steps=${vars.large_steps}
+
+  - name: large-calibrate
+    help: "Fit the large model's thresholds and confidence"
+    script:
+      - >-
+        python -m spacy_anaphora.training calibrate ${vars.work}/large/trained ${vars.work}/data
+        ${vars.work}/large/weights --encoder=${vars.large_encoder}
+
+  - name: large-evaluate
+    help: "Score the large model on the test data"
+    script:
+      - >-
+        python -m spacy_anaphora.training evaluate ${vars.work}/large/weights ${vars.work}/data
+        ${vars.work}/large/metrics.json --encoder=${vars.large_encoder}
+
+  - name: large-bundle
+    help: "Make those weights the package's large model"
+    script:
+      - >-
+        python -m spacy_anaphora.training bundle ${vars.work}/large/weights
+        spacy_anaphora/weights/large
+
   - name: fast-teach
     help: "Have the teacher label unlabelled text, and keep its word vectors"
     script:
@@ -173,7 +214,7 @@ commands:
     script:
       - >-
         python -m spacy_anaphora.training.paper tables ${vars.work}/data ${vars.work}/paper/tables
-        JOINT=${vars.work}/paper/joint Every-antecedent=${vars.work}/paper/every_antecedent
+        Default=default JOINT=${vars.work}/paper/joint Marginal-loss=${vars.work}/paper/marginal
         PRE-TRAINED=${vars.work}/paper/pretrained --gold-weights=${vars.work}/paper/gold
         --cache=${vars.work}/paper/cache --encoder=${vars.encoder}
 

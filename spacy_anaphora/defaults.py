@@ -39,6 +39,10 @@ FROM_SCRATCH: dict[str, dict[str, Any]] = {
 }
 
 
+def bundled_models() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED_WEIGHTS.glob("*/network.json"))
+
+
 def or_defaults(part: str, **settings: Any) -> dict[str, Any]:
     return {k: FROM_SCRATCH[part][k] if value is None else value for k, value in settings.items()}
 

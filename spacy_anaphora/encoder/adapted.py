@@ -10,6 +10,7 @@ from torch import Tensor
 
 from ..text.words import Text
 from .base import Encoder
+from .cache import FrozenCache
 from .lazy_transformer import LazyTransformer
 from .packed import run_packed
 from .precision import choose_precision
@@ -18,7 +19,6 @@ from .reduced_transformer import SAMPLE, ReducedTransformer, can_reduce
 from .standardizer import Standardizer
 from .windows import Window, batches, make_windows
 
-_MAX_CACHED_VALUES = 2**31
 _TRAINING_BATCH_PIECES = 2048
 _BUILDING = threading.Lock()
 
@@ -47,13 +47,14 @@ class WordEncoder(Encoder):
         # Two special pieces, and two positions that RoBERTa keeps back.
         self.window = min(window, config.max_position_embeddings - 4)
         self.context = min(context, self.window // 4)
-        self._cached: dict[tuple[int, tuple[int, ...]], Tensor] = {}
-        self._cached_values = 0
+        self._frozen = FrozenCache()
+        # Of all the layers, while the adapters do not learn.
+        self._adapted = FrozenCache(shared=False)
         self._reduced: dict[str, ReducedTransformer] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         """oneDNN's layouts cannot be pickled, and another processor needs others."""
-        return {**vars(self), "_reduced": {}, "_cached": {}, "_cached_values": 0}
+        return {**vars(self), "_reduced": {}}
 
     def forward(self, text: Text) -> Tensor:
         """Read one window at a time, so that no result depends on the rest of a batch."""
@@ -140,16 +141,13 @@ class WordEncoder(Encoder):
     def forget(self) -> None:
         super().forget()
         self._reduced.clear()
-        for key in [key for key in self._cached if key[0] > self.frozen_depth]:
-            self._cached_values -= self._cached.pop(key).numel()
+        self._adapted = FrozenCache(shared=False)
 
     @torch.no_grad()
     def _frozen_outputs(self, windows: list[Window], depth: int) -> list[Tensor]:
-        known = {
-            window.pieces: self._cached[depth, window.pieces]
-            for window in windows
-            if (depth, window.pieces) in self._cached
-        }
+        cache = self._frozen if depth <= self.frozen_depth else self._adapted
+        keys = {w.pieces: (self.pretrained.checksum, depth, w.pieces) for w in windows}
+        known = {p: kept for p, key in keys.items() if (kept := cache.get(key)) is not None}
         new = list({w.pieces: w for w in windows if w.pieces not in known}.values())
         for numbers in batches([len(window.pieces) for window in new], _TRAINING_BATCH_PIECES):
             embedded = [self._embed(new[i])[0] for i in numbers]
@@ -158,9 +156,8 @@ class WordEncoder(Encoder):
             for i, row in zip(numbers, hidden.split(lengths), strict=True):
                 known[new[i].pieces] = half = row.half().cpu()
                 # Embeddings alone are quicker to compute again than they are worth keeping.
-                if depth and self._cached_values < _MAX_CACHED_VALUES:
-                    self._cached[depth, new[i].pieces] = half
-                    self._cached_values += half.numel()
+                if depth:
+                    cache.put(keys[new[i].pieces], half)
         return [known[window.pieces].to(self.transformer.device) for window in windows]
 
     def _words(self, hidden: Tensor, window: Window) -> Tensor:

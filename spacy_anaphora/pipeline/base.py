@@ -11,6 +11,7 @@ from thinc.api import Model, Optimizer
 from ..annotation.extensions import register_common_names
 from ..annotation.results import Results, write_results
 from ..annotation.stamps import DETECTOR, STAGES, has_results
+from ..defaults import bundled_models
 from ..encoder.precision import PRECISIONS
 from ..models.resolve import make_request
 from ..text.reading import read
@@ -54,7 +55,7 @@ class AnaphoraPipe(StoredPipe):
         super().__init__(nlp, name, model, weights, encoder)
         self.threshold, self.precision, self.scorer = threshold, precision, scorer
         register_common_names()
-        if weights in ("default", "fast") and nlp.lang != "en" and not anaphora_pipes(nlp):
+        if nlp.lang != "en" and weights in bundled_models() and not anaphora_pipes(nlp):
             warnings.warn(
                 f"spacy_anaphora's bundled weights know only English, and this pipeline's "
                 f"language is {nlp.lang!r}: its results will be poor.",

@@ -10,7 +10,7 @@ import torch
 from thinc.api import Model
 from thinc.util import get_torch_default_device
 
-from ..defaults import BUNDLED_WEIGHTS
+from ..defaults import BUNDLED_WEIGHTS, bundled_models
 from ..models.description import DESCRIPTION
 from ..models.network import Network
 from ..models.storage import load_network
@@ -69,7 +69,7 @@ def find_weights(weights: str | None) -> Path:
             "This pipe has weights = null and is not trained. Call nlp.initialize() and "
             "train it, or use the default weights."
         )
-    bundled = sorted(path.parent.name for path in BUNDLED_WEIGHTS.glob(f"*/{DESCRIPTION}"))
+    bundled = bundled_models()
     if weights in bundled:
         return BUNDLED_WEIGHTS / weights
     folder = Path(weights).expanduser()

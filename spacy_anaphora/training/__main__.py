@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
         "train or resume; further --section.key VALUE pairs override the config",
         "config",
         "output",
-        options="data encoder",
+        options="data encoder cache",
     )
     step(
         "teach",
@@ -39,6 +40,12 @@ def _parser() -> argparse.ArgumentParser:
         "fit a small encoder to the teacher's vectors, and give it the teacher's heads",
         *("weights", "data", "output"),
         options="steps encoder student",
+    )
+    step(
+        "transplant",
+        "put trained heads on the untrained encoder of a config",
+        *("weights", "config", "data", "output"),
+        options="encoder new-encoder",
     )
     step(
         "calibrate",
@@ -96,8 +103,11 @@ def _run(args: argparse.Namespace, rest: list[str]) -> None:
         else:
             prepare_own(Path(args.corpus), args.output)
     elif args.step == "train":
+        from ..encoder.cache import CACHE_VARIABLE
         from .train import data_paths, train
 
+        if args.cache:
+            os.environ[CACHE_VARIABLE] = args.cache
         overrides = data_paths(args.config, Path(args.data)) if args.data else {}
         overrides |= {"paths.encoder": args.encoder} if args.encoder else {}
         train(args.config, args.output, overrides | _overrides(rest))
@@ -111,6 +121,11 @@ def _run(args: argparse.Namespace, rest: list[str]) -> None:
 
         steps = int(args.steps or 1000)
         start_student(str(args.weights), args.data, args.output, steps, args.encoder, args.student)
+    elif args.step == "transplant":
+        from .distillation.inheritance import transplant
+
+        encoders = args.encoder, args.new_encoder
+        transplant(str(args.weights), args.config, args.data, args.output, *encoders)
     elif args.step == "calibrate":
         from .calibrate import calibrate
 

@@ -4,12 +4,15 @@ import pytest
 import spacy
 import torch
 from markup import toy_documents
+from safetensors.torch import load_file
 
 from spacy_anaphora.corpus import read_corpus, write_corpus
+from spacy_anaphora.encoder.cache import CACHE_VARIABLE
 from spacy_anaphora.text.reading import read
 from spacy_anaphora.training.__main__ import main
 from spacy_anaphora.training.distillation.imitation import Imitation
 from spacy_anaphora.training.distillation.texts import sample_passages
+from spacy_anaphora.training.train import train
 from spacy_anaphora.training.trial import Resolver, Trial
 
 
@@ -68,3 +71,26 @@ def test_passages_leave_out_held_out_sources_and_lose_no_word(tmp_path):
     passages = sample_passages(tmp_path, {"held"}, 10_000)
     assert len(passages) == 3
     assert " ".join(passages).split() == posts[0]["text"].split()
+
+
+def test_transplanted_heads_work_before_any_training(
+    taught, toy_config, toy_encoder, project, tmp_path
+):
+    config, started = str(project / "configs/large.cfg"), str(tmp_path / "started")
+    encoder = f"--encoder={toy_encoder}"
+    arguments = [toy_config["weights"], config, str(taught), started, encoder]
+    assert main(["transplant", *arguments, f"--new-encoder={toy_encoder}"]) == 0
+    trial = Trial(Resolver(started, toy_encoder), taught / "dev.spacy")
+    assert trial.rank().scores()["mention"]["f1"] > 0.5
+
+
+def test_the_frozen_layers_are_shared_between_runs(project, toy_overrides, tmp_path, monkeypatch):
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
+    overrides = {"components.mention_detector.model.encoder.layers": 1, "training.max_steps": 3}
+    written = []
+    for run in "ab":
+        train(project / "configs/toy.cfg", tmp_path / run, toy_overrides | overrides)
+        written.append({path: path.stat().st_mtime_ns for path in tmp_path.glob("cache/*")})
+    assert written[0] == written[1] != {}
+    first, second = (load_file(tmp_path / run / "network.safetensors") for run in "ab")
+    torch.testing.assert_close(first, second)

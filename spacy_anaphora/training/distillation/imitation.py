@@ -42,6 +42,13 @@ def stop_dropout(student: Network) -> None:
             module.p = 0.0
 
 
+def least_squares(inputs_by_inputs: Tensor, inputs_by_targets: Tensor) -> Tensor:
+    squares = inputs_by_inputs.double()
+    ridge = torch.diag(_RIDGE * squares.diagonal().mean().expand(len(squares)))
+    fitted: Tensor = torch.linalg.solve(squares + ridge, inputs_by_targets.double())
+    return fitted.float()
+
+
 class Imitation:
     """The linear map is not trained: it is the least-squares fit over the latest batches."""
 
@@ -57,10 +64,7 @@ class Imitation:
     @property
     def projection(self) -> Tensor:
         """[student's width + 1, teacher's width]; the last row is the offset."""
-        squares = self._inputs_by_inputs.double()
-        ridge = torch.diag(_RIDGE * squares.diagonal().mean().expand(len(squares)))
-        fitted: Tensor = torch.linalg.solve(squares + ridge, self._inputs_by_targets.double())
-        return fitted.float()
+        return least_squares(self._inputs_by_inputs, self._inputs_by_targets)
 
     def loss(self, texts: Sequence[Text], vectors: Sequence[Tensor]) -> Tensor:
         """The share of the teacher's variance, as its heads see it, that the student misses."""

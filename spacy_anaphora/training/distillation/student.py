@@ -6,12 +6,10 @@ from pathlib import Path
 
 import spacy
 import torch
-from torch import Tensor
 from tqdm import tqdm
 
-from ...annotation.stamps import STAGES
 from ...encoder.frozen_products import FrozenProducts
-from ...models.modules import load_tensors, trained_tensors
+from ...models.modules import trained_tensors
 from ...models.network import Network
 from ...models.storage import save_network
 from ...text.reading import read
@@ -19,7 +17,8 @@ from ...text.words import Text
 from ..readers import create_corpus, shuffled_forever
 from ..train import fast_arithmetic
 from ..trial import Resolver
-from .imitation import Imitation, input_layers, stop_dropout
+from .imitation import Imitation, stop_dropout
+from .inheritance import inherit_heads
 
 _ENCODER = {
     "@architectures": "spacy_anaphora.AdaptedEncoder.v1",
@@ -53,7 +52,7 @@ def start_student(
         raise ValueError(f"{data}: teacher.safetensors is of other texts. Run `teach` again.")
     with fast_arithmetic():
         _imitate(network, imitation, texts, steps)
-    _inherit_heads(network, teacher, imitation.projection)
+    inherit_heads(network, teacher, imitation.projection)
     save_network(network, output)
 
 
@@ -77,22 +76,3 @@ def _imitate(network: Network, imitation: Imitation, texts: list[Text], steps: i
         schedule.step()
         mean = 0.95 * mean + 0.05 * loss.item()
         progress.set_postfix(unexplained=mean, refresh=False)
-
-
-@torch.no_grad()
-def _inherit_heads(student: Network, teacher: Network, projection: Tensor) -> None:
-    """The projection is folded into the layers that read the word vectors."""
-    for stage in STAGES:
-        student.add_head(stage, teacher.blocks[stage], teacher.head(stage).saved_state)
-    heads = {
-        name: value
-        for name, value in trained_tensors(teacher.modules).items()
-        if name.startswith(tuple(f"heads.{stage}." for stage in STAGES))
-    }
-    for name, layer in input_layers(teacher).items():
-        blocks = layer.weight.view(layer.out_features, -1, teacher.encoder.width)
-        folded = blocks @ projection.to(blocks).T
-        heads[f"{name}.weight"] = folded[..., :-1].flatten(1)
-        heads[f"{name}.bias"] = layer.bias + folded[..., -1].sum(1)
-    load_tensors(student.modules, trained_tensors(student.modules) | heads)
-    student.calibration = teacher.calibration

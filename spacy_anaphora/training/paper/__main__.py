@@ -50,7 +50,7 @@ def _systems(arguments: list[str]) -> dict[str, str]:
 
 def _run(args: argparse.Namespace) -> None:
     # Imported late, as importing spaCy takes seconds.
-    from ...models.stay_together.frozen_layers import CACHE_VARIABLE
+    from ...encoder.cache import CACHE_VARIABLE
     from ..trial import Resolver
     from .gold_tables import gold_tables
     from .predicted_tables import ablation_table, predicted_tables
@@ -70,7 +70,9 @@ def _run(args: argparse.Namespace) -> None:
         if args.step == "ablations":
             tables["ablations"] = ablation_table(systems, corpus, args.encoder)
         else:
-            tables |= predicted_tables(systems, corpus, args.encoder)
+            plurals = [args.data / f"{name}_{args.split}.jsonl" for name in ("real", "nonfiction")]
+            plurals = [path for path in plurals if path.exists()]
+            tables |= predicted_tables(systems, corpus, plurals, args.encoder)
             weights = args.gold_weights or [*systems.values()][-1]
     if args.step != "ablations":
         corpora = [args.data / f"{split}.spacy" for split in args.gold_splits.split(",")]
