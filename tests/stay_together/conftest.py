@@ -13,7 +13,6 @@ TINY = {
     "components.mention_detector.model.max_width": 4,
     "components.mention_detector.model.ratio": 0.7,
     "components.split_antecedent.model.negative_share": 1.0,
-    "components.split_antecedent.model.every_antecedent": True,
     "components.split_antecedent.model.alpha": 0.5,
     f"{ENCODER}.filters": 8,
     f"{ENCODER}.lstm_size": 16,

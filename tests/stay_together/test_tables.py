@@ -1,10 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
-from markup import parse
+from markup import parse, toy_documents
 
 from spacy_anaphora.corpus import write_corpus
-from spacy_anaphora.models.stay_together.frozen_layers import CACHE_VARIABLE
+from spacy_anaphora.encoder.cache import CACHE_VARIABLE
 from spacy_anaphora.records import Mention
 from spacy_anaphora.training.baselines import baselines
 from spacy_anaphora.training.paper.__main__ import main
@@ -39,6 +40,16 @@ def test_the_tables_of_both_designs(report, toy_data, toy_config, paper_weights,
     assert "| Gold clusters | 4 | 100.0 (100.0–100.0) |" in markdown
 
 
+def test_the_labelled_plurals_are_scored_apart_and_pooled(report, paper_weights, tmp_path):
+    write_corpus(toy_documents(), tmp_path / "test.spacy")
+    write_corpus([replace(d, partial=True) for d in toy_documents()], tmp_path / "real_test.jsonl")
+    tables = report("tables", tmp_path, f"own={paper_weights}", "--gold-splits=test")
+    names = "section_6_4", "section_6_4_real_test", "section_6_4_pooled"
+    assert [tables[name]["own"]["Anaphors"] for name in names] == [2, 2, 4]
+    assert tables["table_3_pooled"]["own"]["Lenient F1"]["value"] == 1
+    assert "CoNLL F1" not in tables["table_3_pooled"]["own"]
+
+
 def test_an_anaphor_that_the_ranker_links_is_lost_unless_it_is_given(
     report, paper_weights, tmp_path
 ):
@@ -68,9 +79,12 @@ def test_the_runs_train_and_are_compared(
     assert len(list(tmp_path.glob("cache/*.safetensors"))) == 4
     runs = {name: json.loads((tmp_path / name / "network.json").read_text()) for name in RUNS}
     with_split = [name for name, run in runs.items() if "split_antecedent" in run]
-    assert with_split == ["joint", "pretrained", "every_antecedent", "gold"]
+    assert with_split == ["alpha_0.01", "alpha_0.1", "alpha_1.0", "marginal", "joint", "gold"]
+    chosen = json.loads((tmp_path / "pretrained/network.json").read_text())["split_antecedent"]
+    assert chosen == runs[f"alpha_{chosen['alpha']}"]["split_antecedent"]
+    assert runs["joint"]["split_antecedent"]["alpha"] == chosen["alpha"]
     assert runs["gold"]["cluster_ranker"]["gold_mentions"]
-    assert not runs["pretrained"]["cluster_ranker"]["gold_mentions"]
+    assert not runs["marginal"]["cluster_ranker"]["gold_mentions"]
 
     rows = report("ablations", toy_data, f"long={paper_weights}", f"short={tmp_path}/full")
     long, short = rows["ablations"].values()

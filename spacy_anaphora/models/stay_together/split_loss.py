@@ -36,7 +36,7 @@ def split_loss(
         mentions, _ = ranker.read(given.text, words, given.spans)
 
     losses = [words.new_zeros(())]
-    positive_loss = _every_antecedent_loss if options.every_antecedent else marginal_loss
+    positive_loss = every_antecedent_loss if options.every_antecedent else marginal_loss
     tried = [*positives, *negatives]
     for anaphor, others, scores in scorer(mentions, entities, tried, ranker.options.max_clusters):
         with_dummy = nn.functional.pad(scores, (1, 0))
@@ -49,6 +49,10 @@ def split_loss(
     return torch.stack(losses).sum() * (options.beta / (1 - options.beta) if joint else 1.0)
 
 
-def _every_antecedent_loss(scores: Tensor, right: Tensor) -> Tensor:
-    """One antecedent satisfies the marginal loss. Here each must beat all the wrong choices."""
-    return nn.functional.softplus(scores[~right].logsumexp(0) - scores[right]).mean()
+def every_antecedent_loss(scores: Tensor, right: Tensor) -> Tensor:
+    """Low only if each antecedent beats the dummy, and the dummy beats each other cluster.
+
+    That is the decision at 0.5. The marginal loss is low as soon as one antecedent beats all else.
+    """
+    missed = nn.functional.pad(-scores[right], (1, 0))
+    return missed.logsumexp(0) + scores[~right].logsumexp(0)

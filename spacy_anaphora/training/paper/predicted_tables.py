@@ -1,7 +1,7 @@
 """Tables 3 and 4, section 6.4's analysis and the ablations, all with predicted mentions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,36 +21,71 @@ _CONLL_SETTINGS: dict[str, dict[str, Any]] = {
 _IMPORTANCES = (1, 10)
 
 
-def predicted_tables(
-    systems: Mapping[str, str], corpus: Path, encoder: str | None
-) -> dict[str, Table]:
-    """`systems` are weights by name. The last one's entities serve the baselines."""
-    resolved, analysis = {}, {}
-    for name, weights in systems.items():
-        trial = Trial(Resolver(weights, encoder), corpus).rank().resolve_plurals()
-        keys, resolved[name] = trial.keys, trial.responses()
-        analysis[name] = _analysis(keys, resolved[name], give_anaphors(trial))
-    guessed = {baseline_name(name): own for name, own in baselines([*resolved.values()][-1])}
+@dataclass
+class _Part:
+    """A corpus, and each system's responses to it: alone, and given the anaphors."""
 
-    entities = {name: _entities(keys, own) for name, own in resolved.items()}
+    keys: list[Document]
+    resolved: dict[str, list[Document]] = field(default_factory=dict)
+    given: dict[str, list[Document]] = field(default_factory=dict)
+
+
+def predicted_tables(
+    systems: Mapping[str, str], corpus: Path, plurals: Sequence[Path], encoder: str | None
+) -> dict[str, Table]:
+    """`systems` are weights by name. The last one's entities serve the baselines.
+
+    `plurals` are further corpora, which may mark only groups and their members.
+    """
+    parts: dict[str, _Part] = {}
+    for name, weights in systems.items():
+        resolver = Resolver(weights, encoder)
+        for path in (corpus, *plurals):
+            trial = Trial(resolver, path).rank().resolve_plurals()
+            part = parts.setdefault(path.stem, _Part(trial.keys))
+            part.resolved[name], part.given[name] = trial.responses(), give_anaphors(trial)
+    main = parts[corpus.stem]
+    rows = {name: _entities(main.keys, own) for name, own in main.resolved.items()}
+    tables = {"entities": Table(f"Entities, {corpus.stem}", rows)}
+    if plurals:
+        parts["pooled"] = _pooled(list(parts.values()))
+    for title, part in parts.items():
+        suffix = "" if part is main else f"_{title}"
+        tables |= {name + suffix: table for name, table in _split_tables(title, part).items()}
+    return tables
+
+
+def _pooled(parts: Sequence[_Part]) -> _Part:
+    pooled = _Part([key for part in parts for key in part.keys])
+    for name in parts[0].resolved:
+        pooled.resolved[name] = [own for part in parts for own in part.resolved[name]]
+        pooled.given[name] = [own for part in parts for own in part.given[name]]
+    return pooled
+
+
+def _split_tables(title: str, part: _Part) -> dict[str, Table]:
+    keys, resolved = part.keys, part.resolved
+    guessed = {baseline_name(name): own for name, own in baselines([*resolved.values()][-1])}
     separate = {name: _splits(Scores(keys, own)) for name, own in guessed.items()}
     for name, own in resolved.items():
         scores = Scores(keys, own, split_antecedents=False)
-        others = scores.measures("Non-referring", "non_referring")
-        separate[name] = {"CoNLL F1": scores.cell("conll"), **others, **_splits(scores)}
+        separate[name] = _splits(scores)
+        if not any(key.partial for key in keys):
+            others = scores.measures("Non-referring", "non_referring")
+            separate[name] = {"CoNLL F1": scores.cell("conll"), **others, **separate[name]}
     kept = [i for i, key in enumerate(keys) if split_anaphors(key)]
     joint = {
         name: _lea([keys[i] for i in kept], [own[i] for i in kept])
         for name, own in (guessed | resolved).items()
     }
-    part = corpus.stem
+    analysis = {name: _analysis(keys, own, part.given[name]) for name, own in resolved.items()}
     return {
-        "entities": Table(f"Entities, {part}", entities),
-        "table_3": Table(f"Table 3: separate evaluation, {part}", separate),
+        "table_3": Table(f"Table 3: separate evaluation, {title}", separate),
         "table_4": Table(
-            f"Table 4: extended LEA, on the {len(kept)} {part} documents with split anaphors", joint
+            f"Table 4: extended LEA, on the {len(kept)} {title} documents with split anaphors",
+            joint,
         ),
-        "section_6_4": Table(f"Section 6.4: where split anaphors are lost, {part}", analysis),
+        "section_6_4": Table(f"Section 6.4: where split anaphors are lost, {title}", analysis),
     }
 
 

@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...annotation.stamps import DETECTOR, RANKER, SPLIT
+from ...models.description import read_description
+from ..export import bundle
 from ..train import data_paths, train
+from .tuning import tune_threshold
 
 _RATE = "training.optimizer.learn_rate"
 _BASE_ONLY: dict[str, Any] = {"nlp.pipeline": [DETECTOR, RANKER]}
@@ -18,6 +21,20 @@ _SPLIT_ONLY: dict[str, Any] = {
 _FIRST_PARTS = ("mentions", "shared")
 _SECOND_PART: dict[str, Any] = {f"{_RATE}.initial_rate": 0.0005, "system.seed": 2}
 _GOLD_MENTIONS: dict[str, Any] = {f"components.{RANKER}.model.gold_mentions": True}
+_ALPHA = f"components.{SPLIT}.model.alpha"
+# The labelled groups, which only the runs with a split scorer or just before one need.
+_MAIN_ONLY: dict[str, Any] = {
+    f"corpora.train.shares.{name}": 0.0
+    for name in (
+        *("nonfiction_positive", "nonfiction_negative"),
+        *("real_positive", "real_negative", "passages"),
+    )
+}
+_SHORT_BASE = _BASE_ONLY | _MAIN_ONLY
+_DEV_SETS = ("dev.spacy", "nonfiction_dev.jsonl")
+# The best of these on dev becomes "pretrained", and "joint" takes its alpha.
+_ALPHAS = {f"alpha_{alpha}": alpha for alpha in (0.01, 0.1, 1.0)}
+_TUNED = (*_ALPHAS, "marginal", "joint")
 
 
 class Run(NamedTuple):
@@ -29,24 +46,24 @@ class Run(NamedTuple):
 
 
 RUNS = {
-    "mentions": Run(0.15, {"nlp.pipeline": [DETECTOR]}),
-    "shared": Run(0.6, _BASE_ONLY, "mentions"),
+    "mentions": Run(0.15, _MAIN_ONLY | {"nlp.pipeline": [DETECTOR]}),
+    "shared": Run(0.6, _SHORT_BASE, "mentions"),
     "base": Run(0.25, _BASE_ONLY | _SECOND_PART, "shared"),
-    "joint": Run(0.25, _SECOND_PART, "shared"),
-    "pretrained": Run(0.6, _SPLIT_ONLY, "base"),
-    "every_antecedent": Run(
-        0.6, _SPLIT_ONLY | {f"components.{SPLIT}.model.every_antecedent": True}, "base"
+    **{name: Run(0.6, _SPLIT_ONLY | {_ALPHA: alpha}, "base") for name, alpha in _ALPHAS.items()},
+    "marginal": Run(
+        0.6, _SPLIT_ONLY | {f"components.{SPLIT}.model.every_antecedent": False}, "base"
     ),
-    "gold_base": Run(0.1, _BASE_ONLY | _SECOND_PART | _GOLD_MENTIONS, "base"),
+    "joint": Run(0.25, _SECOND_PART, "shared"),
+    "gold_base": Run(0.1, _SHORT_BASE | _SECOND_PART | _GOLD_MENTIONS, "base"),
     "gold": Run(
         0.5,
         _SPLIT_ONLY | _GOLD_MENTIONS | {f"components.{SPLIT}.model.gold_anaphors": True},
         "gold_base",
     ),
-    "full": Run(0.2, _BASE_ONLY, "mentions"),
-    "no_history": Run(0.2, _BASE_ONLY | {f"components.{RANKER}.model.history": False}, "mentions"),
+    "full": Run(0.2, _SHORT_BASE, "mentions"),
+    "no_history": Run(0.2, _SHORT_BASE | {f"components.{RANKER}.model.history": False}, "mentions"),
     "no_oracle": Run(
-        0.2, _BASE_ONLY | {f"components.{RANKER}.model.oracle_clusters": False}, "mentions"
+        0.2, _SHORT_BASE | {f"components.{RANKER}.model.oracle_clusters": False}, "mentions"
     ),
 }
 
@@ -60,6 +77,8 @@ def train_runs(
     if steps <= 0:
         raise ValueError(f"--steps must be above 0; got {steps}.")
     common = data_paths(config, data) | {"paths.encoder": encoder}
+    dev = [data / name for name in _DEV_SETS if (data / name).exists()]
+    best = -1.0
     for name, run in RUNS.items():
         if names and name not in names:
             continue
@@ -70,5 +89,11 @@ def train_runs(
         if run.start:
             overrides.setdefault("system.seed", 1)
             overrides["paths.weights"] = str(output / run.start)
+        if name == "joint":
+            overrides[_ALPHA] = read_description(output / "pretrained").blocks[SPLIT]["alpha"]
         print(f"{name}: {own} steps", flush=True)
         train(config, output / name, overrides)
+        lenient = tune_threshold(output / name, dev, encoder) if name in _TUNED else 0.0
+        if name in _ALPHAS and lenient > best:
+            best = lenient
+            bundle(output / name, output / "pretrained")
