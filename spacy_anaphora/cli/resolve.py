@@ -91,7 +91,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("model").add_argument
     add("--model", metavar="NAME_OR_PATH", help="a saved spaCy pipeline (default: blank English)")
-    add("--weights", metavar="NAME_OR_PATH", help="default, fast, or a folder of trained weights")
+    add("--weights", metavar="NAME_OR_PATH", help="default, fast, large, or a folder of weights")
     add("--encoder", metavar="FOLDER", help="the pretrained encoder, for use offline")
     add(
         "--threshold",
