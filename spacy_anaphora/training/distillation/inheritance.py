@@ -11,7 +11,7 @@ from tqdm import tqdm
 from ...annotation.stamps import DETECTOR, STAGES
 from ...encoder.frozen_products import FrozenProducts
 from ...models.modules import load_tensors, trained_tensors
-from ...models.network import ENCODER, Network
+from ...models.network import ENCODER, Block, Network
 from ...models.storage import save_network
 from ...text.reading import read
 from ..readers import create_corpus
@@ -31,7 +31,8 @@ def transplant(
     `encoder` and `new` are folders, used in place of the two encoders' names.
     """
     donor = Resolver(weights, encoder)
-    network = untrained_encoder(config, new, donor.network.device)
+    block = util.load_config(config)["components"][DETECTOR]["model"][ENCODER]
+    network = untrained_encoder(dict(block), new, donor.network.device)
     examples = list(create_corpus(data / "train.spacy")(donor.nlp))
     inputs: list[Tensor] = []
     targets: list[Tensor] = []
@@ -47,11 +48,10 @@ def transplant(
     save_network(network, output)
 
 
-def untrained_encoder(config: Path, source: str | None, device: torch.device) -> Network:
-    block = util.load_config(config)["components"][DETECTOR]["model"][ENCODER]
+def untrained_encoder(block: Block, source: str | None, device: torch.device) -> Network:
     torch.manual_seed(0)
     network = Network(device)
-    network.add_encoder(dict(block), source, {})
+    network.add_encoder(block, source, {})
     network.encoder.products = FrozenProducts(int8=True)
     return network
 

@@ -8,7 +8,6 @@ import spacy
 import torch
 from tqdm import tqdm
 
-from ...encoder.frozen_products import FrozenProducts
 from ...models.modules import trained_tensors
 from ...models.network import Network
 from ...models.storage import save_network
@@ -18,7 +17,7 @@ from ..readers import create_corpus, shuffled_forever
 from ..train import fast_arithmetic
 from ..trial import Resolver
 from .imitation import Imitation, stop_dropout
-from .inheritance import inherit_heads
+from .inheritance import inherit_heads, untrained_encoder
 
 _ENCODER = {
     "@architectures": "spacy_anaphora.AdaptedEncoder.v1",
@@ -40,10 +39,7 @@ def start_student(
     if steps <= 0:
         raise ValueError("The number of steps must be above 0.")
     teacher = Resolver(weights, encoder).network
-    torch.manual_seed(0)
-    network = Network(teacher.device)
-    network.add_encoder(_ENCODER, student, {})
-    network.encoder.products = FrozenProducts(int8=True)
+    network = untrained_encoder(_ENCODER, student, teacher.device)
     nlp = spacy.blank("en")
     corpora = [create_corpus(data / name)(nlp) for name in ("train.spacy", "silver.spacy")]
     texts = [read(example.predicted).text for corpus in corpora for example in corpus]
