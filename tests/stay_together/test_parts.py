@@ -14,6 +14,7 @@ from spacy_anaphora.models.heads import Candidates, Mentions
 from spacy_anaphora.models.layers import IMPOSSIBLE
 from spacy_anaphora.models.ranker.choice import Role
 from spacy_anaphora.models.stay_together.clusters import GrowingClusters, cluster_states
+from spacy_anaphora.models.stay_together.recurrence import recur
 from spacy_anaphora.models.stay_together.sentence_lstm import SentenceLSTM
 from spacy_anaphora.text.reading import read
 from spacy_anaphora.training.train import shared_network
@@ -54,6 +55,13 @@ def test_batched_sentences_equal_single_ones():
     one = SentenceLSTM(5, 4, 1, 0.0)
     backward = one.backwards[0](words[:3].flip(0))[0].flip(0)
     torch.testing.assert_close(one(words, lengths)[:3, 4:], backward)
+
+
+def test_the_recurrence_has_the_right_gradient():
+    inputs = torch.randn(2, 7, 8, dtype=torch.double, requires_grad=True)
+    weights = torch.randn(2, 8, 2, dtype=torch.double, requires_grad=True)
+    with torch.enable_grad():
+        assert torch.autograd.gradcheck(recur, (inputs, weights, [3, 2, 1, 1]))
 
 
 def test_factorised_span_scores_equal_those_of_whole_vectors(nlp, network):

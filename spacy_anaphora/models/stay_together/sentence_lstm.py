@@ -1,18 +1,10 @@
-"""A BiLSTM over each sentence, with highway connections between its layers (Lee et al. 2018).
-
-Sentences of like length run as one padded batch, which on a CPU is faster than a packed one. Each
-direction is an LSTM of its own, so that padding always comes after the words.
-"""
-
-from collections.abc import Iterator
+"""A BiLSTM over each sentence, with highway connections between its layers (Lee et al. 2018)."""
 
 import torch
 from torch import Tensor, nn
 
 from ..layers import rows
-
-_LEAST_SENTENCES = 4
-_MAX_BATCH_WORDS = 4096
+from .recurrence import recur
 
 
 class SentenceLSTM(nn.Module):
@@ -30,7 +22,7 @@ class SentenceLSTM(nn.Module):
         for layer, (forward, backward) in enumerate(
             zip(self.forwards, self.backwards, strict=True)
         ):
-            output = torch.cat([layout.run(forward, words, 0), layout.run(backward, words, 1)], 1)
+            output = layout.run(words, forward, backward)
             if layer:
                 output = torch.lerp(words, output, self.gates[layer - 1](output).sigmoid())
             words = output
@@ -45,42 +37,29 @@ class SentenceLSTM(nn.Module):
 
 
 class _Layout:
-    """For each direction, the word in each cell of the batches, and the cell of each word."""
+    """For each direction, the words step by step, with the longest sentence first in each."""
 
     def __init__(self, lengths: list[int], device: torch.device) -> None:
         sizes = torch.tensor(lengths, device=device)
-        starts = sizes.cumsum(0) - sizes
-        self._words: list[list[Tensor]] = [[], []]
-        used = []
-        for batch in _batches(lengths):
-            steps = torch.arange(lengths[batch[0]], device=device)[:, None]
-            used.append((steps < sizes[batch]).flatten())
-            steps = steps.minimum(sizes[batch] - 1)
-            self._words[0].append(starts[batch] + steps)
-            self._words[1].append(starts[batch] + sizes[batch] - 1 - steps)
-        cells = torch.cat(used).nonzero()[:, 0]
-        self._cells = [
-            cells[torch.cat([batch.flatten() for batch in batches])[cells].argsort()]
-            for batches in self._words
-        ]
+        ends = sizes.cumsum(0)
+        sizes, order = sizes.sort(descending=True, stable=True)
+        running = torch.arange(max(lengths), device=device)[:, None] < sizes
+        steps, sentences = running.nonzero().T
+        self._sizes = running.sum(1).tolist()
+        ends = ends[order][sentences]
+        self._orders = ends - sizes[sentences] + steps, ends - 1 - steps
 
-    def run(self, lstm: nn.Module, words: Tensor, direction: int) -> Tensor:
-        outputs = [lstm(rows(words, batch))[0].flatten(0, 1) for batch in self._words[direction]]
-        return rows(torch.cat(outputs), self._cells[direction])
-
-
-def _batches(lengths: list[int]) -> Iterator[list[int]]:
-    """Sentences by number, the longest first."""
-    batch: list[int] = []
-    for sentence in sorted(range(len(lengths)), key=lambda sentence: -lengths[sentence]):
-        if batch:
-            longest = lengths[batch[0]]
-            is_short = 2 * lengths[sentence] < longest and len(batch) >= _LEAST_SENTENCES
-            if is_short or longest * (len(batch) + 1) > _MAX_BATCH_WORDS:
-                yield batch
-                batch = []
-        batch.append(sentence)
-    yield batch
+    def run(self, words: Tensor, *directions: nn.Module) -> Tensor:
+        """The `directions` are LSTMs, which only lend their weights."""
+        inputs: list[Tensor] = []
+        weights: list[Tensor] = []
+        for lstm, order in zip(directions, self._orders, strict=True):
+            of_input, of_state, *biases = lstm.parameters()
+            inputs.append(nn.functional.linear(rows(words, order), of_input, torch.add(*biases)))
+            weights.append(of_state)
+        outputs = recur(torch.stack(inputs), torch.stack(weights), self._sizes)
+        pairs = zip(outputs, self._orders, strict=True)
+        return torch.cat([rows(own, order.argsort()) for own, order in pairs], 1)
 
 
 def _lstm(inputs: int, size: int) -> nn.LSTM:
