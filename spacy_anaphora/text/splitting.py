@@ -24,6 +24,8 @@ _GLUE = re.compile(
     )""",
     re.VERBOSE,
 )
+# spaCy leaves a dash on its word unless a letter follows, as in broken speech: "But you--"
+_DASH = re.compile(r"(?<=[^\s—-])(?:--+|—+)")
 ADDRESS = re.compile(r"://|^www\.|^mailto:|\w@[\w-]+\.\w")
 _GAP = re.compile(rf"[\s{UNREAD}]")
 _RUN = re.compile(rf"[^\s{UNREAD}]+")
@@ -70,7 +72,7 @@ def _words_of(token: str) -> Iterator[tuple[str, int, int]]:
 
 def _parts(token: str) -> Iterator[tuple[int, int]]:
     """A token is one word, unless it was merged or holds a mark or a missing space."""
-    cuts = [] if ADDRESS.search(token) else [glue.end() for glue in _GLUE.finditer(token)]
+    cuts = [] if ADDRESS.search(token) else _cuts(token)
     if not cuts and not _GAP.search(token):
         yield 0, len(token)
         return
@@ -81,6 +83,11 @@ def _parts(token: str) -> Iterator[tuple[int, int]]:
             else:
                 for part in _tokenizer()(run[0]):
                     yield run.start() + part.idx, run.start() + part.idx + len(part)
+
+
+def _cuts(token: str) -> list[int]:
+    edges = {edge for dash in _DASH.finditer(token) for edge in dash.span()}
+    return sorted(edges.union(glue.end() for glue in _GLUE.finditer(token)))
 
 
 @cache

@@ -54,6 +54,7 @@ def linking(*chains, score=1.0):
         ),
         ("Try Oslo.", ["Oslo", "there"], "What is it like there?", "What is it like in Oslo?"),
         ("Try Oslo.", ["Oslo", "there"], "Is it cold over there?", "Is it cold in Oslo?"),
+        ("Try Oslo.", ["Oslo", "there"], "What lies beyond there?", "What lies beyond Oslo?"),
         ("You could use Redis.", ["Redis", "that"], "Is that free?", "Is Redis free?"),
         ("Pick Rust or Go.", ["Rust", "the former"], "Is the former fast?", "Is Rust fast?"),
         (

@@ -46,6 +46,11 @@ def test_other_brackets_and_marks_are_read(text):
     assert read(doc).text.words == tuple(token.text for token in doc)
 
 
+def test_a_dash_is_no_part_of_the_word_that_it_breaks_off():
+    words = read(NLP('"But you--" "Too bad!--she left—"')).text.words
+    assert " ".join(words) == '" But you — " " Too bad ! — she left — "'
+
+
 def test_merged_tokens_are_read_as_their_words():
     doc = NLP("Mr. Lee's well-fed tenants hate the front door.")
     clean = read(doc).text

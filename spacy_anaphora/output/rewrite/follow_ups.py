@@ -17,8 +17,8 @@ OWN_TOPIC, _USUAL, _OTHERS_DESCRIPTION = 0.55, 0.75, 0.85
 _ORDINALS = {"the former": 0, "the former one": 0, "the latter": 1, "the latter one": 1}
 _POINTERS = {"that", "this", "those", "these", "that one", "this one", *_ORDINALS}
 _PAIRING = english.word_set("and or versus vs vs.")
-# "There" is the object of these. Any other is stranded, as in "What is it like there?".
-_BEFORE_A_PLACE = english.word_set("around at from in inside into near outside past through to via")
+# Before "there" these are stranded or a verb's own, as in "What is it like there?".
+_NOT_ITS_PREPOSITIONS = english.word_set("about after as for like off on out up down with without")
 # After these, "there" is where one goes.
 _MOTION = english.word_set(
     """get gets getting got go goes going gone went come drive driving fly flying flights move
@@ -90,7 +90,7 @@ def _latest_pair(text: Prose, mentions: Mentions, position: int) -> tuple[Mentio
 
 def _preposition(text: Prose, there: int, place: Phrase) -> str:
     before = text[there - 1].low
-    if before in _BEFORE_A_PLACE:
+    if before in english.PREPOSITIONS - _NOT_ITS_PREPOSITIONS:
         return ""
     if before in _MOTION or (
         before in english.PERSONAL_PRONOUNS and text[there - 2].low in _MOTION | {"take"}
