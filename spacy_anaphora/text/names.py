@@ -1,11 +1,14 @@
 """Proper names: their parts, and whether two of them can be one person's."""
 
+import re
 from collections import Counter
 
 from . import english
 
 # A name's words in lower case, without full stops: ("mrs", "lee").
 Name = tuple[str, ...]
+
+_PET_FORM = re.compile(r"(\w{2,}(\w))\2(?:y|ie)|(\w{3,})ie")
 
 
 def name_from(spelling: str) -> Name:
@@ -41,6 +44,13 @@ def are_related(name: Name, other: Name) -> bool:
     return bool(set(proper_words(name) or name) & set(proper_words(other) or other))
 
 
+def has_pet_form(name: Name, other: Name) -> bool:
+    """Whether the first name of one is short for the other's, as "Carrie" is for "Caroline"."""
+    short, long = sorted(("".join(proper_words(each)[:1]) for each in (name, other)), key=len)
+    pet = _PET_FORM.fullmatch(short)
+    return pet is not None and len(long) > len(short) and long.startswith(pet[1] or pet[3])
+
+
 def conflict(name: Name, other: Name) -> bool:
     """Whether titles, generations or first names show two people."""
     if {gender_of(name), gender_of(other)} == {"he", "she"}:
@@ -50,6 +60,8 @@ def conflict(name: Name, other: Name) -> bool:
     if generation(name) and generation(other) and generation(name) != generation(other):
         return True
     a, b = (set(proper_words(each)) - {generation(each)} for each in (name, other))
+    if has_pet_form(name, other):
+        a, b = a - {proper_words(name)[0]} | {""}, b - {proper_words(other)[0]} | {""}
     return len(a) > 1 and len(b) > 1 and not (a <= b or b <= a)
 
 

@@ -1,13 +1,16 @@
 """Joining by name in a long text, given the ranker's decisions."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 import spacy
+import torch
 
 from spacy_anaphora.dialogue import doc_from_turns
 from spacy_anaphora.models.ranker import characters
 from spacy_anaphora.models.ranker.choice import Decision
+from spacy_anaphora.models.speakers.addressed import join_addressed
 from spacy_anaphora.text.reading import read
 
 NLP = spacy.blank("en")
@@ -18,7 +21,7 @@ MENTION = re.compile(r"\{(\w) ([^}]*)\}")
 def join(monkeypatch):
     monkeypatch.setattr(characters, "_LEAST_MENTIONS", 0)
 
-    def entities(*turns, threshold=0.4):
+    def entities(*turns, threshold=0.4, layer=None):
         """In "{a Ann} met {b Bo}", the ranker links each mention to the last with its letter."""
         source = "\n".join(turn if isinstance(turn, str) else turn[1] for turn in turns)
         if isinstance(turns[0], str):
@@ -35,7 +38,9 @@ def join(monkeypatch):
             antecedent = chain[-1] if chain else None
             chain.append(i)
             decisions.append(Decision(bounds, head, is_name, "person", chain[0], antecedent))
-        characters.join_characters(reading.text, decisions, threshold)
+        cast = characters.join_characters(reading.text, decisions, threshold)
+        passage = SimpleNamespace(reading=reading, words=torch.ones(len(reading.text), 2))
+        join_addressed(layer, passage, decisions, cast)
         letters = {}
         return "".join(letters.setdefault(d.cluster, "abcdefg"[len(letters)]) for d in decisions)
 
@@ -51,6 +56,11 @@ def join(monkeypatch):
         ('{a I} met {b Tom}. "{b I} ran." So {b my} hat fell.', "abba"),
         ("{a I} met {b Tom}." + ' "Hello, {c Ned}."' * 5 + ' "Are {c you} in?"', "abaaaaaa"),
         ("{a John Hale Jr.} came. {b Hale} sat. {c John Hale, Jr.} left.", "aaa"),
+        ("{a Baron Holt} came. Then {b the Baron} sat.", "aa"),
+        ("{a Baron Holt} came. {b Baron Vole} came. Then {c the Baron} sat.", "abc"),
+        ("{a Harriet Vole} came. {a Harrie} sat. {b Harrie Vole} left.", "aaa"),
+        ("{a Margaret Vole} came. {a Mary} sat.", "ab"),
+        ("{a Frederick Vole} came. {b Freddy} sat.", "ab"),
     ],
 )
 def test_names_rejoin_their_character(join, source, expected):
@@ -102,3 +112,30 @@ def test_two_speakers_are_never_one(join, labels, threshold):
 def test_a_speaker_keeps_the_name_of_their_label(join):
     turns = ("Tom", "Go on, {a Ann}."), ("Ann Lee", "{a I} will.")
     assert join(*turns) == "aa"
+
+
+def hearing(*probabilities):
+    """A speaker head for which each quotation's candidates, nearest first, hear it so surely."""
+
+    def predict(inputs):
+        states = torch.zeros(*inputs[0].listed.shape, inputs[0].listed.shape[1])
+        states[:, 0, : len(probabilities)] = torch.tensor(probabilities)
+        return states
+
+    return SimpleNamespace(predict=predict)
+
+
+@pytest.mark.parametrize(
+    ("called", "calls", "head", "is_joined"),
+    [
+        ("Miss Lee", 3, hearing(0.1, 0.9), True),
+        ("Miss Lee", 2, hearing(0.0, 1.0), False),
+        ("Miss Lee", 6, hearing(0.6, 0.4), False),
+        ("Mr. Lee", 3, hearing(0.1, 0.9), False),
+        ("Miss Lee", 3, None, False),
+    ],
+    ids=["heard", "seldom called", "heard by nobody", "another gender", "no speaker head"],
+)
+def test_a_name_that_is_only_called_joins_whoever_hears_it(join, called, calls, head, is_joined):
+    scene = f'{{a Ann}} sat, and {{a she}} sewed. "Come in, {{b {called}}}." '
+    assert join(scene * calls, layer=head) == ("aaa" if is_joined else "aab") * calls

@@ -110,3 +110,13 @@ def test_a_corpus_label_reaches_the_table(english_nlp):
     doc = english_nlp("Ann sang and she bowed")
     doc.spans["coref_clusters_1"] = [doc.char_span(0, 3, "person"), doc.char_span(13, 16)]
     assert entity_table(doc)[0]["label"] == "person"
+
+
+def test_one_slip_in_a_long_text_does_not_take_a_name_away(marked):
+    source = "I met {a the General}, and {a he} bowed. " * 4 + "Then {a the general} left."
+    assert marked(source)._.discourse_entities[0].name == "General"
+
+
+def test_a_foreign_word_is_no_alias(marked):
+    [entity] = marked("I met {a Ann}, and {a she} bowed. Then {a elle} left.")._.discourse_entities
+    assert entity.aliases == ["Ann"]

@@ -3,7 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ...text.names import Name, conflict, gender_of, generation, name_from, proper_words
+from ...text.names import (
+    Name,
+    conflict,
+    gender_of,
+    generation,
+    has_pet_form,
+    name_from,
+    proper_words,
+)
 from .names import NARRATOR
 
 
@@ -15,6 +23,8 @@ class Character:
     pronouns: Counter[str] = field(default_factory=Counter)
     quoted: int = 0
     is_person: bool = True
+    # The names of those who are known to be someone else.
+    others: set[Name] = field(default_factory=set)
 
     def gender(self) -> str:
         he, she = self.pronouns["he"], self.pronouns["she"]
@@ -23,6 +33,22 @@ class Character:
 
     def voices(self) -> set[Name]:
         return {name for name in self.names if name[0] in NARRATOR}
+
+    def may_be(self, other: "Character") -> bool:
+        if self is other or (self.voices() and other.voices()):
+            return False
+        own, theirs = (each.names.keys() - each.voices() for each in (self, other))
+        return (
+            {self.gender(), other.gender()} != {"he", "she"}
+            and self.others.isdisjoint(theirs)
+            and not any(conflict(name, their) for name in own for their in theirs)
+        )
+
+    def absorb(self, other: "Character") -> None:
+        self.names += other.names
+        self.pronouns += other.pronouns
+        self.quoted += other.quoted
+        self.others |= other.others
 
 
 class Cast:
@@ -36,6 +62,9 @@ class Cast:
     ) -> None:
         self.characters = characters
         self._links, self._apart = links, apart
+        for pair in (pair for pair in apart if pair <= characters.keys()):
+            for name in pair:
+                characters[name].others |= pair - {name}
         self._uses = {name: character.names[name] for name, character in characters.items()}
         # For a name that may be short for several, the names whose links to it are to be trusted.
         self.rivals: dict[Name, set[Name]] = {}
@@ -54,6 +83,7 @@ class Cast:
         people.sort(key=lambda name: (-len(proper_words(name)), -len(name), -self._uses[name]))
         for name in people:
             self._join_fuller(name, with_word[proper_words(name)[0]])
+        self._join_titles(people)
         for voice in [name for name in self.characters if name[:-1] == NARRATOR]:
             label = name_from(voice[-1])
             if label in self.characters:
@@ -65,8 +95,9 @@ class Cast:
                         self._merge(voice, name)
         # Names with no word in common need the ranker to have linked them again and again.
         for pair, count in self._links.most_common():
-            least = max(3, 0.2 * min(self._uses[name] for name in pair))
-            if len(pair) == 2 and NARRATOR not in pair and count >= least:
+            is_usual = count >= 0.2 * min(self._uses[name] for name in pair)
+            is_pair = len(pair) == 2 and NARRATOR not in pair
+            if is_pair and is_usual and (count >= 3 or has_pet_form(*pair)):
                 self._merge(*sorted(pair))
 
     def name_the_narrator(self, words: int) -> None:
@@ -82,7 +113,8 @@ class Cast:
             and not character.voices()
         ]
         if addressed:
-            self.characters[NARRATOR] = max(addressed, key=lambda character: character.quoted)
+            narrator = max(addressed, key=lambda character: character.quoted)
+            self._merge(NARRATOR, next(iter(narrator.names)))
 
     def _join_fuller(self, name: Name, others: list[Name]) -> None:
         """A short name joins the fuller one that holds it, unless several have a fair claim."""
@@ -90,7 +122,7 @@ class Cast:
         fuller = {
             other: self.characters[other]
             for other in others
-            if self._is_short_for(name, other) and self._can_join(own, self.characters[other])
+            if self._is_short_for(name, other) and own.may_be(self.characters[other])
         }
         claims: Counter[Character] = Counter()
         for other, character in fuller.items():
@@ -102,6 +134,17 @@ class Cast:
                 self._merge(name, next(iter(character.names)))
             else:
                 self.rivals[name].add(name)
+
+    def _join_titles(self, people: list[Name]) -> None:
+        """Holt is "the Baron", if he is the only one who is called "Baron" before a name."""
+        holders: dict[str, dict[Character, Name]] = {}
+        for name in people:
+            holders.setdefault(name[0], {})[self.characters[name]] = name
+        for name, character in list(self.characters.items()):
+            if len(name) == 2 and name[0] == "the" and character.is_person:
+                own = holders.get(name[1], {})
+                if len(own) == 1:
+                    self._merge(name, *own.values())
 
     def _is_short_for(self, name: Name, other: Name) -> bool:
         words, theirs = proper_words(name), proper_words(other)
@@ -124,19 +167,8 @@ class Cast:
         may_be_wife = "mrs" in (name[0], other[0]) and genders != {"she"} and len(theirs) > 1
         return not (may_be_kin or may_be_wife) or self._links[frozenset((name, other))] > 0
 
-    def _can_join(self, one: Character, other: Character) -> bool:
-        if one is other or (one.voices() and other.voices()):
-            return False
-        return {one.gender(), other.gender()} != {"he", "she"} and not any(
-            conflict(mine, theirs) or frozenset((mine, theirs)) in self._apart
-            for mine in one.names.keys() - one.voices()
-            for theirs in other.names.keys() - other.voices()
-        )
-
     def _merge(self, name: Name, other: Name) -> None:
         kept, dropped = self.characters[other], self.characters[name]
-        if self._can_join(kept, dropped):
-            kept.names += dropped.names
-            kept.pronouns += dropped.pronouns
-            kept.quoted += dropped.quoted
+        if kept.may_be(dropped):
+            kept.absorb(dropped)
             self.characters.update(dict.fromkeys(dropped.names, kept))

@@ -17,9 +17,12 @@ from .names import NARRATOR, Names
 _LEAST_MENTIONS = 800
 
 
-def join_characters(text: Text, decisions: list[Decision], threshold: float) -> None:
+def join_characters(
+    text: Text, decisions: list[Decision], threshold: float
+) -> dict[int, Character]:
+    """Changes the `decisions`, and returns the character of each entity that has one."""
     if len(decisions) < _LEAST_MENTIONS:
-        return
+        return {}
     found = Names(text, decisions)
     apart, ranked_apart = found.stated_apart(), found.ranked_apart()
     # A name that two people have says nothing, so its mentions keep the ranker's links.
@@ -65,6 +68,7 @@ def join_characters(text: Text, decisions: list[Decision], threshold: float) -> 
                 decision.probability = sureness[owners[i]]
         elif decision.antecedent is not None:
             decision.cluster = decisions[decision.antecedent].cluster
+    return {entity: character for character, entity in firsts.items()}
 
 
 def _characters(

@@ -8,6 +8,7 @@ from ...annotation.stamps import DETECTOR, RANKER, SPEAKER_HEAD
 from ...text.words import text_order
 from ..heads import Candidates
 from ..passage import Passage
+from ..speakers.addressed import join_addressed
 from ..speakers.stage import Attribution, attribute_quotations
 from ..split.rejoining import rejoin_groups
 from .characters import join_characters
@@ -26,8 +27,6 @@ def rank_mentions(
     for passage, (given, decisions) in zip(
         batch, decide(network, batch, threshold, reduced), strict=True
     ):
-        if not given.clustered:
-            rejoin_groups(network, passage, decisions, reduced)
         said = attribute_quotations(network.layers.get(SPEAKER_HEAD), passage, decisions)
         results.append(_results(network, passage, given, decisions, said))
     return results
@@ -49,7 +48,11 @@ def decide(
     results = []
     for passage, given in zip(batch, givens, strict=True):
         decisions = next(decided) if given.roles else []
-        join_characters(passage.reading.text, decisions, threshold)
+        characters = join_characters(passage.reading.text, decisions, threshold)
+        if not given.clustered:
+            join_addressed(network.layers.get(SPEAKER_HEAD), passage, decisions, characters)
+            rejoin_groups(network, passage, decisions, reduced)
+        # Last, as the user's word overrules all else.
         follow_identities(passage.reading.text, decisions, passage.hints)
         results.append((given, decisions))
     return results

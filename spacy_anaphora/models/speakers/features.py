@@ -5,7 +5,7 @@ Stored weights depend on every list and size here: a change needs a new architec
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from math import log1p
@@ -16,9 +16,13 @@ from ...text.words import Text
 from ..ranker.choice import Decision
 
 CANDIDATES = 8
+# The entity of candidate 0.
+NOBODY = -1
 BEFORE, AFTER = 14, 8
 PAIR_SIZES = [2 * 9, 2 * 4 * 3, 2 * 2 * 5, 2 * 2 * 6, 2 * 2 * 4 * 2, 2 * 4 * 2, 4]
 ENTITY_FEATURES = 11
+# The one of them that says that the quotation itself calls the entity.
+IS_CALLED = 1
 GAP_SIZES = [7, 3 * 2]
 
 _TYPES = {"person": 0, "animal": 1, "organization": 2}
@@ -75,25 +79,27 @@ class Scene:
         self._starts = [decisions[i].bounds[0] for i in self._narrated]
         self._tagged = {i for i in self._narrated if self._is_by_speech_verb(decisions[i])}
         self._talkers = {decisions[i].cluster for i in self._tagged}
-        self._named = {mention.cluster for mention in decisions if mention.is_name}
+        self.named = {mention.cluster for mention in decisions if mention.is_name}
         self._sizes = Counter(decisions[i].cluster for i in self._narrated)
-        self._calls = [[i for i in own if self._is_call(decisions[i])] for own in self.inside]
+        # The mentions in each quotation that call someone, as in "Yes, Tom."
+        self.calls = [[i for i in own if self._is_call(decisions[i])] for own in self.inside]
 
     def pronoun(self, mention: Decision) -> str:
         """Its subject form, if the mention is a personal pronoun."""
         start, end = mention.bounds
         return english.FAMILY_OF.get(self._word(start), "") if end - start == 1 else ""
 
-    def turn(self, number: int) -> Turn:
+    def turn(self, number: int, hidden: Container[int | None] = ()) -> Turn:
+        """The `hidden` entities are no candidates."""
         quote, decisions = self.quotes[number], self.decisions
         around = list(self._around(number))
         costs = [(rank * (1 + is_after) + is_after, i) for i, is_after, rank in around]
         for other in range(max(number - _NEIGHBOURS, 0), number + _NEIGHBOURS + 1):
-            calls = self._calls[other] if other < len(self._calls) else ()
+            calls = self.calls[other] if other < len(self.calls) else ()
             costs += [(3 + abs(other - number), i) for i in calls if decisions[i].is_name]
-        nearest: dict[int | None, int] = {-1: -1}
+        nearest: dict[int | None, int] = {NOBODY: -1}
         for _, i in sorted(costs):
-            if len(nearest) < CANDIDATES:
+            if len(nearest) < CANDIDATES and decisions[i].cluster not in hidden:
                 nearest.setdefault(decisions[i].cluster, i)
         places = {entity: place for place, entity in enumerate(nearest)}
         paragraph = self._paragraph(quote.start), self._paragraph(quote.end - 1)
@@ -146,7 +152,7 @@ class Scene:
         ]
 
     def _facts(self, number: int, entities: list[int]) -> list[list[float]]:
-        decisions, calls = self.decisions, self._calls
+        decisions, calls = self.decisions, self.calls
 
         def called(other: int) -> set[int | None]:
             return (
@@ -158,13 +164,13 @@ class Scene:
             if i not in calls[number]:
                 uses.get(self.pronoun(decisions[i]), uses[""]).add(decisions[i].cluster)
         sets = [*map(called, range(number - 1, number + 2)), *uses.values()]
-        sets += [self._named, self._talkers]
+        sets += [self.named, self._talkers]
         return [
             [
                 *(entity in own for own in sets),
                 log1p(min(self._sizes[entity], 20)) / 3,
-                entity < 0,
-                entity < 0 and len(entities) < 3,
+                entity == NOBODY,
+                entity == NOBODY and len(entities) < 3,
             ]
             for entity in entities
         ]
@@ -213,7 +219,6 @@ class Scene:
         return is_inverted or self._word(end) in english.SPEECH_VERBS
 
     def _is_call(self, mention: Decision) -> bool:
-        """As in "Yes, Tom."."""
         start, end = mention.bounds
         is_set_off = {self._word(start - 1), self._word(end)} <= _AROUND_A_CALL | {"oh", "dear"}
         return is_set_off and not self.pronoun(mention) and mention.entity_type in _TYPES

@@ -12,12 +12,14 @@ from torch import Tensor, nn
 from ..heads import Head
 from ..layers import IMPOSSIBLE, FeatureEmbedding, rows
 from . import chain
-from .features import CANDIDATES, ENTITY_FEATURES, GAP_SIZES, PAIR_SIZES, Scene, Turn
+from .features import CANDIDATES, ENTITY_FEATURES, GAP_SIZES, IS_CALLED, PAIR_SIZES, Scene, Turn
 
 # There are few labelled quotations, so little may pass from the word vectors.
 _VECTOR_WIDTH = 4
 # LitBank has lost its paragraphs, so their worth is not learnt but tuned.
 _IN_PARAGRAPH, _SAME_PARAGRAPH, _NEW_PARAGRAPH = 3.5, 3.0, -3.0
+# Whoever is called hears, and does not speak. LitBank's few calls teach that too weakly.
+_CALLED = -4.0, 4.0
 
 
 @dataclass
@@ -92,6 +94,8 @@ class SpeakerScorer(Head):
             0, quotation * CANDIDATES + candidate, scores.clamp(max=30).exp()
         )
         scores = odds.log().view(-1, CANDIDATES, 2) + dialogue.facts @ (4 * self.entity.weight)
+        if not self.training:
+            scores = scores + dialogue.facts[..., IS_CALLED, None] * scores.new_tensor(_CALLED)
         scores = scores.masked_fill(~dialogue.listed[..., None], IMPOSSIBLE)
 
         moves = self.moves(list(dialogue.gaps.T))

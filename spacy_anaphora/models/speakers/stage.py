@@ -41,8 +41,8 @@ def attribute_quotations(
     states = layer.predict((Dialogue.of(scene, turns, passage.words),))
     # Candidate 0 is nobody in particular.
     best = [column.tolist() for axis in (2, 1) for column in states.sum(axis)[:, 1:].max(1)]
-    for quote, turn, inside, score, speaker, hearer_score, hearer in zip(
-        scene.quotes, turns, scene.inside, *best, strict=True
+    for quote, turn, inside, calls, score, speaker, hearer_score, hearer in zip(
+        scene.quotes, turns, scene.inside, scene.calls, *best, strict=True
     ):
         roles = {}
         if score >= _NAMED:
@@ -52,8 +52,15 @@ def attribute_quotations(
         if hearer_score >= _HEARER and hearer != speaker:
             roles["you"] = turn.entities[hearer + 1], hearer_score
         words = own_words(passage.reading, quote)
-        for mention in (decisions[i] for i in inside):
-            if mention.head in words and (role := roles.get(scene.pronoun(mention))):
+        for i in inside:
+            mention = decisions[i]
+            # "My dear" is whoever is spoken to.
+            person = (
+                "you"
+                if i in calls and mention.cluster not in scene.named
+                else scene.pronoun(mention)
+            )
+            if mention.head in words and (role := roles.get(person)):
                 _move(mention, *role)
     return list(found.values())
 

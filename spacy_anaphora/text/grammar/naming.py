@@ -23,7 +23,7 @@ _REFERENTS = {
 _FULL_NAME_SHARE = 0.1
 # A noun that fewer of an entity's mentions use is a passing epithet, or a wrong link.
 _LEAST_SHARE = 0.02
-_OFFICE_RATIO = 3
+_OFFICE_RATIO = _CAPITALS_RATIO = 3
 _MOST_WORDS = 8
 _MOST_DESCRIBING_WORDS = 6
 _APPROXIMATORS = english.word_set("about almost approximately around just nearly only over roughly")
@@ -109,8 +109,14 @@ def is_pronoun(text: Prose, mention: Bounds) -> bool:
 def proper_names(text: Prose, phrases: Sequence[Phrase], referent: Referent) -> list[Phrase]:
     """Those of an entity's phrases that are its names."""
     # Capitals in a heading make no name of what the text elsewhere spells without them.
-    plain = {phrase.text.removeprefix("the ") for phrase in phrases if not phrase.is_name}
-    names = [p for p in phrases if p.is_name and p.text.lower().removeprefix("the ") not in plain]
+    spelt = Counter((p.text.removeprefix("the "), p.is_name) for p in phrases)
+    kept = {
+        own for own, _ in spelt if spelt[own, True] > _CAPITALS_RATIO * spelt[own.lower(), False]
+    }
+    names = [p for p in phrases if p.is_name and p.text.removeprefix("the ") in kept]
+    # Beside a name with capitals, an unknown word without any is a foreign or a rare one.
+    capitalised = {word for p in names if not p.text.islower() for word in name_from(p.text)}
+    names = [p for p in names if not capitalised or capitalised.issuperset(name_from(p.text))]
     # "Mayor of Ashby" is no name of Mira Tolland's, though "Joan of Arc" is one of Joan's.
     own = [name_from(name.text) for name in names if not _may_be_office(name, referent)]
     firsts = {word for name in own for word in proper_words(name)[:1]}
