@@ -25,7 +25,7 @@ vars:
   fast_words: 120000
   fast_start_steps: 700
   fast_steps: 900
-  paper_steps: 700
+  paper_steps: 6000
   splice_held_out: "conversation,court,essay,letter,podcast"
   splice_steps: 450
   splice_encoder: ""

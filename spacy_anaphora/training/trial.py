@@ -1,7 +1,7 @@
 """A corpus that is encoded once, to be resolved many times with different settings."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -70,15 +70,16 @@ class Trial:
         raw: bool = False,
         limit: int = 0,
         seed: int | None = None,
+        only: Callable[[Document], object] = bool,
     ) -> None:
-        """`limit` keeps the first documents, or with a `seed` random ones."""
+        """`limit` keeps the first documents, or with a `seed` random ones. `only` tests a key."""
         self.resolver = resolver
         examples = list(create_corpus(path, raw=raw)(resolver.nlp))
         if seed is not None:
             random.Random(seed).shuffle(examples)
-        examples = examples[: limit or None]
-        self.keys = [with_expletives(from_doc(example.reference)) for example in examples]
-        self.docs = [example.predicted for example in examples]
+        pairs = [(from_doc(own.reference), own.predicted) for own in examples[: limit or None]]
+        self.keys = [with_expletives(key) for key, _ in pairs if only(key)]
+        self.docs = [doc for key, doc in pairs if only(key)]
         self.vectors = resolver.encode(self.docs, path.name)
 
     def rank(self, threshold: float | None = None) -> "Trial":

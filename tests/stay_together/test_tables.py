@@ -9,7 +9,9 @@ from spacy_anaphora.encoder.cache import CACHE_VARIABLE
 from spacy_anaphora.records import Mention
 from spacy_anaphora.training.baselines import baselines
 from spacy_anaphora.training.paper.__main__ import main
+from spacy_anaphora.training.paper.given import give_mentions
 from spacy_anaphora.training.paper.runs import RUNS
+from spacy_anaphora.training.trial import Resolver, Trial
 
 BASELINES = ["Recent-2", "Recent-3", "Recent-4", "Recent-5", "Random"]
 
@@ -35,6 +37,8 @@ def test_the_tables_of_both_designs(report, toy_data, toy_config, paper_weights,
     assert tables["table_3"]["Recent-2"]["Recognition P"]["value"] == 1
     assert tables["table_5"]["Predicted clusters"]["Anaphors"] == 4
     assert [row["Anaphors"] for row in tables["table_7"].values()] == [4, 0]
+    assert tables["findings"]["default"]["Lenient F1"]["value"] == 0
+    assert tables["findings"]["Without groups"]["Importance 10: F1"]["value"] > 0
     markdown = (tmp_path / "report.md").read_text()
     assert "on the 2 test documents with split anaphors" in markdown
     assert "| Gold clusters | 4 | 100.0 (100.0–100.0) |" in markdown
@@ -48,6 +52,21 @@ def test_the_labelled_plurals_are_scored_apart_and_pooled(report, paper_weights,
     assert [tables[name]["own"]["Anaphors"] for name in names] == [2, 2, 4]
     assert tables["table_3_pooled"]["own"]["Lenient F1"]["value"] == 1
     assert "CoNLL F1" not in tables["table_3_pooled"]["own"]
+    names = "table_5", "table_5_real_test", "table_5_pooled"
+    assert [tables[name]["Gold clusters"]["Anaphors"] for name in names] == [2, 2, 4]
+
+
+def test_a_partial_key_is_given_among_the_mentions_that_it_lacks(
+    paper_weights, toy_encoder, tmp_path
+):
+    whole = toy_documents()[0]
+    write_corpus(
+        [replace(whole, entities=whole.entities[:1], groups=[], partial=True)], tmp_path / "a.jsonl"
+    )
+    trial = Trial(Resolver(str(paper_weights), toy_encoder), tmp_path / "a.jsonl")
+    [response] = give_mentions(trial, clusters=True).responses()
+    found, expected = ({m for e in own.entities for m in e.mentions} for own in (response, whole))
+    assert found >= expected and len(whole.entities) > 1
 
 
 def test_an_anaphor_that_the_ranker_links_is_lost_unless_it_is_given(

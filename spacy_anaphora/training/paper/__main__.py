@@ -23,7 +23,7 @@ def _parser() -> argparse.ArgumentParser:
     train = step("train", "train or resume the paper's runs", "gets a folder for each run")
     train.add_argument("runs", nargs="*", help="by default, all")
     train.add_argument("--config", type=Path, default=Path("configs/stay_together.cfg"))
-    train.add_argument("--steps", type=int, required=True, help="of the base system")
+    train.add_argument("--steps", type=int, required=True, help="each run has a share of them")
 
     report = "the report's path, without .json and .md"
     tables = step("tables", "make Tables 3 to 7 and section 6.4's analysis", report)
@@ -50,11 +50,11 @@ def _systems(arguments: list[str]) -> dict[str, str]:
 
 def _run(args: argparse.Namespace) -> None:
     # Imported late, as importing spaCy takes seconds.
+    from ...defaults import bundled_models
     from ...encoder.cache import CACHE_VARIABLE
-    from ..trial import Resolver
     from .gold_tables import gold_tables
     from .predicted_tables import ablation_table, predicted_tables
-    from .report import Table, write_report
+    from .report import write_report
     from .runs import train_runs
 
     if args.cache:
@@ -62,21 +62,25 @@ def _run(args: argparse.Namespace) -> None:
     if args.step == "train":
         train_runs(args.config, args.data, args.output, args.steps, args.encoder, args.runs)
         return
-    tables: dict[str, Table] = {}
-    if args.step == "gold":
-        weights = args.weights
+    if args.step == "ablations":
+        corpus = args.data / f"{args.split}.spacy"
+        tables = {"ablations": ablation_table(_systems(args.systems), corpus, args.encoder)}
     else:
-        systems, corpus = _systems(args.systems), args.data / f"{args.split}.spacy"
-        if args.step == "ablations":
-            tables["ablations"] = ablation_table(systems, corpus, args.encoder)
+        given = [args.data / f"{split}.spacy" for split in args.gold_splits.split(",")]
+        if args.step == "gold":
+            tables = gold_tables(args.weights, {}, given, [], args.encoder)
         else:
+            systems, corpus = _systems(args.systems), args.data / f"{args.split}.spacy"
             plurals = [args.data / f"{name}_{args.split}.jsonl" for name in ("real", "nonfiction")]
             plurals = [path for path in plurals if path.exists()]
-            tables |= predicted_tables(systems, corpus, plurals, args.encoder)
+            tables = predicted_tables(systems, corpus, plurals, args.encoder)
             weights = args.gold_weights or [*systems.values()][-1]
-    if args.step != "ablations":
-        corpora = [args.data / f"{split}.spacy" for split in args.gold_splits.split(",")]
-        tables |= gold_tables(Resolver(weights, args.encoder), corpora)
+            beside = {
+                name: own
+                for name, own in systems.items()
+                if own in set(bundled_models()) - {weights}
+            }
+            tables |= gold_tables(weights, beside, given, plurals, args.encoder)
     print(write_report(tables, args.output))
 
 

@@ -1,38 +1,42 @@
 """A trial's responses when it is given the key's mentions, clusters or split anaphors."""
 
-import copy
-
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ...annotation import to_doc
-from ...annotation.stamps import MENTIONS, cluster_keys
+from ...annotation.stamps import CANDIDATES, DETECTOR, MENTIONS, cluster_keys
 from ...records import Document, Group, Mention
 from ...text.reading import SPEAKERS
 from ..trial import Trial
+
+_LIKELY_MENTION = 0.5
 
 
 def split_anaphors(key: Document) -> set[Mention]:
     return {group.anaphor for group in key.groups if group.kind == "split"}
 
 
-def with_split_anaphors(trial: Trial) -> Trial:
-    """Only the documents that have any. The two trials share those Docs."""
-    kept = [i for i, key in enumerate(trial.keys) if split_anaphors(key)]
-    part = copy.copy(trial)
-    part.keys, part.docs = [trial.keys[i] for i in kept], [trial.docs[i] for i in kept]
-    part.vectors = [trial.vectors[i] for i in kept]
-    return part
-
-
 def give_mentions(trial: Trial, *, clusters: bool) -> Trial:
-    """Replace the trial's results by the key's mentions, in its clusters or in predicted ones."""
-    for key, doc in zip(trial.keys, trial.docs, strict=True):
+    """Replace the trial's results by the key's mentions, in its clusters or in predicted ones.
+
+    A partial key lists little but the answer, so the detector's other spans are given too.
+    """
+    for doc in trial.docs:
         for name in set(doc.spans) - {SPEAKERS}:
             del doc.spans[name]
-        gold = to_doc(key, doc.vocab)
+    trial.resolver.run(trial.docs, trial.vectors, DETECTOR, _LIKELY_MENTION)
+    for key, doc in zip(trial.keys, trial.docs, strict=True):
+        detected, gold = doc.spans.pop(CANDIDATES), to_doc(key, doc.vocab)
         for name in (MENTIONS, *(cluster_keys(gold).values() if clusters else ())):
             doc.spans[name] = gold.spans[name].copy(doc=doc)
+        if key.partial:
+            listed = list(doc.spans[MENTIONS])
+            others = [span for span in detected if not any(_overlap(span, m) for m in listed)]
+            doc.spans[MENTIONS] = [*listed, *others]
     return trial if clusters else trial.rank()
+
+
+def _overlap(span: Span, listed: Span) -> bool:
+    return span.start < listed.end and listed.start < span.end
 
 
 def give_anaphors(trial: Trial) -> list[Document]:

@@ -1,36 +1,55 @@
 """Tables 5 to 7: split antecedents, given the key's mentions and its split anaphors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ...records import Document
 from ..baselines import baselines
 from ..trial import Resolver, Trial
-from .given import give_anaphors, give_mentions, split_anaphors, with_split_anaphors
+from .given import give_anaphors, give_mentions, split_anaphors
+from .parts import Part, pooled
 from .report import Row, Scores, Table
 
 PREDICTED, GOLD = "Predicted clusters", "Gold clusters"
 
 
-def gold_tables(resolver: Resolver, corpora: Sequence[Path]) -> dict[str, Table]:
-    """Over the corpora together. The paper's setting is the row of predicted clusters."""
-    trials = {path.stem: with_split_anaphors(Trial(resolver, path)) for path in corpora}
-    keys = [key for trial in trials.values() for key in trial.keys]
-    predicted = {
-        name: give_anaphors(give_mentions(t, clusters=False)) for name, t in trials.items()
-    }
-    responses = {
-        PREDICTED: _joined(predicted.values()),
-        GOLD: _joined(give_anaphors(give_mentions(t, clusters=True)) for t in trials.values()),
-    }
-    scores = {name: Scores(keys, own) for name, own in responses.items()}
+def gold_tables(
+    weights: str,
+    beside: Mapping[str, str],
+    corpora: Sequence[Path],
+    plurals: Sequence[Path],
+    encoder: str | None,
+) -> dict[str, Table]:
+    """Over the `corpora` together. The paper's setting is the row of predicted clusters.
 
+    The weights `beside` are by name. The `plurals` have tables of their own, and pooled ones.
+    """
+    parts: dict[str, Part] = {}
+    for prefix, own in {"": weights, **{f"{name}: ": own for name, own in beside.items()}}.items():
+        resolver = Resolver(own, encoder)
+        for path in (*corpora, *plurals):
+            trial = Trial(resolver, path, only=split_anaphors)
+            given = parts.setdefault(path.stem, Part(trial.keys)).given
+            for setting in (PREDICTED, GOLD):
+                name = prefix + setting.lower() if prefix else setting
+                given[name] = give_anaphors(give_mentions(trial, clusters=setting == GOLD))
+    names = [path.stem for path in corpora]
+    tables = _tables(" and ".join(names), pooled([parts[name] for name in names]))
+    for name in names if len(names) > 1 else ():
+        scores = Scores(parts[name].keys, parts[name].given[PREDICTED])
+        tables["table_5"].rows[f"{PREDICTED}, {name} alone"] = _resolution(scores)
+    if plurals:
+        parts["pooled"] = pooled(list(parts.values()))
+    for title in (title for title in parts if title not in names):
+        tables |= {f"{name}_{title}": own for name, own in _tables(title, parts[title]).items()}
+    return tables
+
+
+def _tables(title: str, part: Part) -> dict[str, Table]:
+    scores = {name: Scores(part.keys, own) for name, own in part.given.items()}
     rows = {name: _resolution(own) for name, own in scores.items()}
-    for name, own in predicted.items() if len(trials) > 1 else ():
-        rows[f"{PREDICTED}, {name} alone"] = _resolution(Scores(trials[name].keys, own))
-    for name, guesses in baselines(responses[PREDICTED], [split_anaphors(key) for key in keys]):
-        rows[baseline_name(name)] = _resolution(Scores(keys, guesses))
-    setting = f"gold mentions and anaphors, {' and '.join(trials)}"
+    for name, guesses in baselines(part.given[PREDICTED], list(map(split_anaphors, part.keys))):
+        rows[baseline_name(name)] = _resolution(Scores(part.keys, guesses))
+    setting = f"gold mentions and anaphors, {title}"
     return {
         "table_5": Table(f"Table 5: {setting}", rows),
         "table_6": Table(
@@ -46,10 +65,6 @@ def gold_tables(resolver: Resolver, corpora: Sequence[Path]) -> dict[str, Table]
 
 def baseline_name(name: str) -> str:
     return name.replace("_", "-").capitalize()
-
-
-def _joined(parts: Iterable[list[Document]]) -> list[Document]:
-    return [document for part in parts for document in part]
 
 
 def _resolution(scores: Scores) -> Row:

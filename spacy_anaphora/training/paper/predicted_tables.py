@@ -1,7 +1,7 @@
 """Tables 3 and 4, section 6.4's analysis and the ablations, all with predicted mentions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,8 @@ from ..baselines import baselines
 from ..trial import Resolver, Trial
 from .given import give_anaphors, split_anaphors
 from .gold_tables import baseline_name
-from .report import Row, Scores, Table, figure_at
+from .parts import Part, pooled
+from .report import Cell, Row, Scores, Table, figure_at
 
 _CONLL_SETTINGS: dict[str, dict[str, Any]] = {
     "CoNLL F1": {},
@@ -21,15 +22,6 @@ _CONLL_SETTINGS: dict[str, dict[str, Any]] = {
 _IMPORTANCES = (1, 10)
 
 
-@dataclass
-class _Part:
-    """A corpus, and each system's responses to it: alone, and given the anaphors."""
-
-    keys: list[Document]
-    resolved: dict[str, list[Document]] = field(default_factory=dict)
-    given: dict[str, list[Document]] = field(default_factory=dict)
-
-
 def predicted_tables(
     systems: Mapping[str, str], corpus: Path, plurals: Sequence[Path], encoder: str | None
 ) -> dict[str, Table]:
@@ -37,33 +29,25 @@ def predicted_tables(
 
     `plurals` are further corpora, which may mark only groups and their members.
     """
-    parts: dict[str, _Part] = {}
+    parts: dict[str, Part] = {}
     for name, weights in systems.items():
         resolver = Resolver(weights, encoder)
         for path in (corpus, *plurals):
             trial = Trial(resolver, path).rank().resolve_plurals()
-            part = parts.setdefault(path.stem, _Part(trial.keys))
+            part = parts.setdefault(path.stem, Part(trial.keys))
             part.resolved[name], part.given[name] = trial.responses(), give_anaphors(trial)
     main = parts[corpus.stem]
     rows = {name: _entities(main.keys, own) for name, own in main.resolved.items()}
     tables = {"entities": Table(f"Entities, {corpus.stem}", rows)}
     if plurals:
-        parts["pooled"] = _pooled(list(parts.values()))
+        parts["pooled"] = pooled(list(parts.values()))
     for title, part in parts.items():
         suffix = "" if part is main else f"_{title}"
         tables |= {name + suffix: table for name, table in _split_tables(title, part).items()}
     return tables
 
 
-def _pooled(parts: Sequence[_Part]) -> _Part:
-    pooled = _Part([key for part in parts for key in part.keys])
-    for name in parts[0].resolved:
-        pooled.resolved[name] = [own for part in parts for own in part.resolved[name]]
-        pooled.given[name] = [own for part in parts for own in part.given[name]]
-    return pooled
-
-
-def _split_tables(title: str, part: _Part) -> dict[str, Table]:
+def _split_tables(title: str, part: Part) -> dict[str, Table]:
     keys, resolved = part.keys, part.resolved
     guessed = {baseline_name(name): own for name, own in baselines([*resolved.values()][-1])}
     separate = {name: _splits(Scores(keys, own)) for name, own in guessed.items()}
@@ -74,12 +58,9 @@ def _split_tables(title: str, part: _Part) -> dict[str, Table]:
             others = scores.measures("Non-referring", "non_referring")
             separate[name] = {"CoNLL F1": scores.cell("conll"), **others, **separate[name]}
     kept = [i for i, key in enumerate(keys) if split_anaphors(key)]
-    joint = {
-        name: _lea([keys[i] for i in kept], [own[i] for i in kept])
-        for name, own in (guessed | resolved).items()
-    }
+    joint = {name: _lea(keys, own, kept) for name, own in (guessed | resolved).items()}
     analysis = {name: _analysis(keys, own, part.given[name]) for name, own in resolved.items()}
-    return {
+    tables = {
         "table_3": Table(f"Table 3: separate evaluation, {title}", separate),
         "table_4": Table(
             f"Table 4: extended LEA, on the {len(kept)} {title} documents with split anaphors",
@@ -87,6 +68,33 @@ def _split_tables(title: str, part: _Part) -> dict[str, Table]:
         ),
         "section_6_4": Table(f"Section 6.4: where split anaphors are lost, {title}", analysis),
     }
+    if len(keys) > 1 and len(resolved) > 1:
+        tables["findings"] = Table(
+            f"The last system's gains, {title}", _gains(keys, resolved, kept)
+        )
+    return tables
+
+
+def _gains(
+    keys: list[Document], resolved: dict[str, list[Document]], kept: list[int]
+) -> dict[str, Row]:
+    """Paired with each other system, and with itself without its groups, as in Table 4."""
+    *others, (_, last) = resolved.items()
+    rows: dict[str, Row] = {}
+    for name, other in [*others, ("Without groups", [replace(own, groups=[]) for own in last])]:
+        ours, theirs = (Scores(keys, own, split_antecedents=False) for own in (last, other))
+        rows[name] = {"Lenient F1": _difference(ours, theirs, "split", "lenient", "f1")}
+        for importance in _IMPORTANCES if len(kept) > 1 else ():
+            ours, theirs = (_lea_scores(keys, own, kept, importance) for own in (last, other))
+            rows[name][f"Importance {importance}: F1"] = _difference(
+                ours, theirs, "extended_lea", "f1"
+            )
+    return rows
+
+
+def _difference(scores: Scores, other: Scores, *name: str) -> Cell:
+    test = figure_at(paired_test(scores.counts, other.counts), name)
+    return {"value": test.pop("difference"), **test}
 
 
 def ablation_table(systems: Mapping[str, str], corpus: Path, encoder: str | None) -> Table:
@@ -99,8 +107,7 @@ def ablation_table(systems: Mapping[str, str], corpus: Path, encoder: str | None
         for column, scores in _conll_scores(trial.keys, trial.responses()).items():
             row[column] = scores.cell("conll")
             if first.setdefault(column, scores) is not scores and len(trial.keys) > 1:
-                test = figure_at(paired_test(scores.counts, first[column].counts), ("conll",))
-                row[f"{column}: difference"] = {"value": test.pop("difference"), **test}
+                row[f"{column}: difference"] = _difference(scores, first[column], "conll")
     return table
 
 
@@ -127,12 +134,19 @@ def _splits(scores: Scores) -> Row:
     return row
 
 
-def _lea(keys: Sequence[Document], responses: Sequence[Document]) -> Row:
+def _lea(keys: list[Document], responses: list[Document], kept: list[int]) -> Row:
     row: Row = {}
     for importance in _IMPORTANCES:
-        scores = Scores(keys, responses, split_importance=importance)
+        scores = _lea_scores(keys, responses, kept, importance)
         row |= scores.measures(f"Importance {importance}:", "extended_lea")
     return row
+
+
+def _lea_scores(
+    keys: list[Document], responses: list[Document], kept: list[int], importance: int
+) -> Scores:
+    pair = ([documents[i] for i in kept] for documents in (keys, responses))
+    return Scores(*pair, split_importance=importance)
 
 
 def _analysis(keys: list[Document], responses: list[Document], given: list[Document]) -> Row:

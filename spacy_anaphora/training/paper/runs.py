@@ -1,6 +1,7 @@
 """The paper's training runs, each as overrides of configs/stay_together.cfg."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ from ...annotation.stamps import DETECTOR, RANKER, SPLIT
 from ...models.description import read_description
 from ..export import bundle
 from ..train import data_paths, train
-from .tuning import tune_threshold
+from .tuning import ranked_trials, tune_threshold
 
 _RATE = "training.optimizer.learn_rate"
 _BASE_ONLY: dict[str, Any] = {"nlp.pipeline": [DETECTOR, RANKER]}
@@ -38,7 +39,7 @@ _TUNED = (*_ALPHAS, "marginal", "joint")
 
 
 class Run(NamedTuple):
-    # As a share of the base system's steps: those of "mentions", "shared" and "base".
+    # As a share of `steps`.
     length: float
     overrides: dict[str, Any]
     # The run whose weights it starts from.
@@ -48,22 +49,24 @@ class Run(NamedTuple):
 RUNS = {
     "mentions": Run(0.15, _MAIN_ONLY | {"nlp.pipeline": [DETECTOR]}),
     "shared": Run(0.6, _SHORT_BASE, "mentions"),
-    "base": Run(0.25, _BASE_ONLY | _SECOND_PART, "shared"),
-    **{name: Run(0.6, _SPLIT_ONLY | {_ALPHA: alpha}, "base") for name, alpha in _ALPHAS.items()},
+    "base": Run(0.15, _BASE_ONLY | _SECOND_PART, "shared"),
+    **{name: Run(0.4, _SPLIT_ONLY | {_ALPHA: alpha}, "base") for name, alpha in _ALPHAS.items()},
     "marginal": Run(
-        0.6, _SPLIT_ONLY | {f"components.{SPLIT}.model.every_antecedent": False}, "base"
+        0.4, _SPLIT_ONLY | {f"components.{SPLIT}.model.every_antecedent": False}, "base"
     ),
-    "joint": Run(0.25, _SECOND_PART, "shared"),
-    "gold_base": Run(0.1, _SHORT_BASE | _SECOND_PART | _GOLD_MENTIONS, "base"),
+    "joint": Run(0.15, _SECOND_PART, "shared"),
+    "gold_base": Run(0.05, _SHORT_BASE | _SECOND_PART | _GOLD_MENTIONS, "base"),
     "gold": Run(
-        0.5,
+        0.3,
         _SPLIT_ONLY | _GOLD_MENTIONS | {f"components.{SPLIT}.model.gold_anaphors": True},
         "gold_base",
     ),
-    "full": Run(0.2, _SHORT_BASE, "mentions"),
-    "no_history": Run(0.2, _SHORT_BASE | {f"components.{RANKER}.model.history": False}, "mentions"),
+    "full": Run(0.06, _SHORT_BASE, "mentions"),
+    "no_history": Run(
+        0.06, _SHORT_BASE | {f"components.{RANKER}.model.history": False}, "mentions"
+    ),
     "no_oracle": Run(
-        0.2, _SHORT_BASE | {f"components.{RANKER}.model.oracle_clusters": False}, "mentions"
+        0.06, _SHORT_BASE | {f"components.{RANKER}.model.oracle_clusters": False}, "mentions"
     ),
 }
 
@@ -78,6 +81,7 @@ def train_runs(
         raise ValueError(f"--steps must be above 0; got {steps}.")
     common = data_paths(config, data) | {"paths.encoder": encoder}
     dev = [data / name for name in _DEV_SETS if (data / name).exists()]
+    trials_of = lru_cache(1)(lambda name: ranked_trials(output / name, dev, encoder))
     best = -1.0
     for name, run in RUNS.items():
         if names and name not in names:
@@ -93,7 +97,10 @@ def train_runs(
             overrides[_ALPHA] = read_description(output / "pretrained").blocks[SPLIT]["alpha"]
         print(f"{name}: {own} steps", flush=True)
         train(config, output / name, overrides)
-        lenient = tune_threshold(output / name, dev, encoder) if name in _TUNED else 0.0
+        if name not in _TUNED:
+            continue
+        trials = trials_of(name if name == "joint" else "base")
+        lenient = tune_threshold(output / name, trials, encoder)
         if name in _ALPHAS and lenient > best:
             best = lenient
             bundle(output / name, output / "pretrained")

@@ -13,8 +13,16 @@ from ..trial import Resolver, Trial
 _THRESHOLDS = (0.5, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
-def tune_threshold(weights: Path, corpora: Sequence[Path], encoder: str | None) -> float:
-    """Give the weights the threshold with the best lenient F1, and return that F1."""
+def ranked_trials(weights: Path, corpora: Sequence[Path], encoder: str | None) -> list[Trial]:
+    resolver = Resolver(str(weights), encoder)
+    return [Trial(resolver, path).rank() for path in corpora]
+
+
+def tune_threshold(weights: Path, trials: Sequence[Trial], encoder: str | None) -> float:
+    """Give the weights the threshold with the best lenient F1, and return that F1.
+
+    The `trials` were ranked by any weights with the same base system.
+    """
     resolver = Resolver(str(weights), encoder)
     network = resolver.network
 
@@ -23,7 +31,8 @@ def tune_threshold(weights: Path, corpora: Sequence[Path], encoder: str | None) 
         network.head(SPLIT).adjust({"threshold": threshold}, network.calibration)
 
     choose(min(_THRESHOLDS))
-    trials = [Trial(resolver, path).rank().resolve_plurals() for path in corpora]
+    for trial in trials:
+        resolver.run(trial.docs, trial.vectors, SPLIT, None)
     keys = [key for trial in trials for key in trial.keys]
     found = [
         (response, [plural.scores for plural in doc._.plural_entities])
