@@ -15,6 +15,8 @@ vars:
   work: "work"
   name: "anaphora"
   refine_steps: 450
+  taught_words: 200000
+  taught_steps: 1500
   mix_steps: 120
   large_steps: 1800
   # A folder with the large model's pretrained encoder.
@@ -34,6 +36,8 @@ workflows:
   all: [fetch, convert, train, calibrate, evaluate, package]
   # After `all`: train its weights on.
   refine: [fetch, convert, refine-train, refine-calibrate, evaluate, package]
+  # `all`, with a second stage in which the large model teaches.
+  taught: [fetch, convert, train, teach, taught-train, taught-calibrate, evaluate, package]
   large: [fetch, convert, train, large-start, large-train, large-calibrate, large-evaluate]
   fast: [fetch, convert, fast-teach, fast-start, fast-train, fast-calibrate, fast-evaluate]
   paper: [fetch, convert, paper-train, paper-tables, paper-ablations]
@@ -114,6 +118,31 @@ commands:
         python -m spacy_anaphora.training calibrate ${vars.work}/refined ${vars.work}/data
         ${vars.work}/weights --encoder=${vars.encoder}
 
+  - name: teach
+    help: "Have the large model label unlabelled text, and keep its word vectors"
+    script:
+      - >-
+        python -m spacy_anaphora.training teach large ${vars.work}/corpora/text ${vars.plurals}
+        ${vars.work}/data ${vars.work}/lessons --words=${vars.taught_words}
+        --encoder=${vars.large_encoder}
+
+  - name: taught-train
+    help: "Train the weights of `train` on gold labels and the large model's"
+    script:
+      - >-
+        python -m spacy_anaphora.training train configs/taught.cfg ${vars.work}/taught
+        --data=${vars.work}/data --encoder=${vars.encoder} --paths.weights=${vars.work}/trained
+        --paths.silver=${vars.work}/lessons/silver.spacy
+        --paths.teacher=${vars.work}/lessons/teacher.safetensors
+        --training.max_steps=${vars.taught_steps}
+
+  - name: taught-calibrate
+    help: "Calibrate those weights, in place of the first stage's"
+    script:
+      - >-
+        python -m spacy_anaphora.training calibrate ${vars.work}/taught ${vars.work}/data
+        ${vars.work}/weights --encoder=${vars.encoder}
+
   - name: compare-sources
     help: "Train the default briefly with each further source of data, and score each run on dev"
     script:
@@ -163,7 +192,8 @@ commands:
     script:
       - >-
         python -m spacy_anaphora.training teach ${vars.teacher} ${vars.work}/corpora/text
-        ${vars.plurals} ${vars.work}/data --words=${vars.fast_words} --encoder=${vars.encoder}
+        ${vars.plurals} ${vars.work}/data ${vars.work}/data --words=${vars.fast_words}
+        --encoder=${vars.encoder}
 
   - name: fast-start
     help: "Fit the student's encoder to those vectors, under the teacher's heads"

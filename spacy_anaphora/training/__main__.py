@@ -32,7 +32,7 @@ def _parser() -> argparse.ArgumentParser:
     step(
         "teach",
         "label unlabelled text, and keep the word vectors, for distillation",
-        *("weights", "texts", "plurals", "data"),
+        *("weights", "texts", "plurals", "data", "output"),
         options="words encoder",
     )
     step(
@@ -114,8 +114,8 @@ def _run(args: argparse.Namespace, rest: list[str]) -> None:
     elif args.step == "teach":
         from .distillation.teacher import teach
 
-        words = int(args.words or 400_000)
-        teach(str(args.weights), args.texts, args.plurals, args.data, words, args.encoder)
+        folders = args.texts, args.plurals, args.data, args.output
+        teach(str(args.weights), *folders, int(args.words or 400_000), args.encoder)
     elif args.step == "start-student":
         from .distillation.student import start_student
 

@@ -34,9 +34,9 @@ def with_text(labels: dict[str, Any], texts: Path) -> dict[str, Any]:
         .startswith(labels["sha1"])
     ):
         raise ValueError(f"{name} is not the text that was labelled")
-    if path.suffix not in (".md", ".cnxml"):
+    if path.suffix not in _PROSE:
         return {**labels, "text": text}
-    prose, places = _markdown(source) if path.suffix == ".md" else _cnxml(source)
+    prose, places = _PROSE[path.suffix](source)
     first = bisect_left(places, start)
 
     def moved(span: list[int]) -> list[int]:
@@ -48,6 +48,14 @@ def with_text(labels: dict[str, Any], texts: Path) -> dict[str, Any]:
         "entities": {key: list(map(moved, spans)) for key, spans in labels["entities"].items()},
         "groups": [{**group, "anaphor": moved(group["anaphor"])} for group in labels["groups"]],
     }
+
+
+def prose_of(path: Path) -> dict[str, str]:
+    """A file's texts without their markup, by the names under which they can be held out."""
+    posts = _posts.__wrapped__(path)
+    if path.suffix in _PROSE:
+        return {path.stem: _PROSE[path.suffix](posts[""])[0]}
+    return {name or path.stem: text for name, text in posts.items()}
 
 
 @cache
@@ -79,3 +87,6 @@ def _cnxml(source: str) -> Prose:
         places += [*range(position, markup.start()), *[markup.start()] * len(gap)]
         position = markup.end()
     return prose, places
+
+
+_PROSE = {".md": _markdown, ".cnxml": _cnxml}

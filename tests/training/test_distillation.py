@@ -24,7 +24,7 @@ def taught(toy_config, tmp_path_factory):
     (folder / "text/web/posts.jsonl").write_text("\n".join(map(json.dumps, posts)))
     for name in ("train", "dev"):
         write_corpus(toy_documents(), folder / f"{name}.spacy")
-    paths = [toy_config["weights"], folder / "text", folder / "no-labels", folder]
+    paths = [toy_config["weights"], folder / "text", folder / "no-labels", folder, folder]
     assert main(["teach", *map(str, paths), f"--encoder={toy_config['encoder']}"]) == 0
     return folder
 
@@ -71,6 +71,29 @@ def test_passages_leave_out_held_out_sources_and_lose_no_word(tmp_path):
     passages = sample_passages(tmp_path, {"held"}, 10_000)
     assert len(passages) == 3
     assert " ".join(passages).split() == posts[0]["text"].split()
+
+
+def test_passages_come_from_each_kind_of_text_without_its_markup(tmp_path):
+    files = {
+        "wikipedia/Ada_B._Finch": "Ada wrote.\nShe won.",
+        "wikipedia/Held_B._Out": "Secret.",
+        "textbooks/stars/m1.cnxml": "<para>Stars <term>shine</term>.</para><figure>Look</figure>",
+        "blog/post.md": "We [shipped](http://example.org) it.",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    passages = sample_passages(tmp_path, {"Held_B"}, 100)
+    assert passages == ["Ada wrote.\n\nShe won.", "Stars shine.", "We shipped it."]
+    assert sample_passages(tmp_path, set(), 1) in (passages[:1], ["Secret."])
+
+
+def test_trained_weights_are_taught_further(taught, toy_config, project, tmp_path):
+    arguments = [str(project / "configs/taught.cfg"), str(tmp_path), f"--data={taught}"]
+    arguments += [f"--encoder={toy_config['encoder']}", f"--paths.weights={toy_config['weights']}"]
+    assert main(["train", *arguments, "--training.max_steps=2"]) == 0
+    trial = Trial(Resolver(str(tmp_path), toy_config["encoder"]), taught / "dev.spacy")
+    assert trial.rank().scores()["conll"] > 0.5
 
 
 def test_transplanted_heads_work_before_any_training(

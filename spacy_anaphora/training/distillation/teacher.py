@@ -27,15 +27,23 @@ _SURE_MEMBER = 0.4
 
 @torch.no_grad()
 def teach(
-    weights: str, texts: Path, plurals: Path, data: Path, words: int, encoder: str | None
+    weights: str,
+    texts: Path,
+    plurals: Path,
+    data: Path,
+    output: Path,
+    words: int,
+    encoder: str | None,
 ) -> None:
-    """Add silver.spacy and teacher.safetensors to the folder `data`."""
+    """Write silver.spacy and teacher.safetensors to the folder `output`."""
     resolver = Resolver(weights, encoder)
     tensors = {METRIC: _metric(resolver.network)}
     labelled = [example.predicted for example in create_corpus(data / "train.spacy")(resolver.nlp)]
     passages = sample_passages(texts, held_out_sources(plurals), words)
     if not passages:
-        raise ValueError(f"{texts}: there is no text in novels/*.txt or web/*.jsonl.")
+        raise ValueError(
+            f"{texts}: none of its folders of text is there, such as wikipedia or web."
+        )
     unlabelled = [resolver.nlp.make_doc(passage) for passage in passages]
     vectors = resolver.encode([*labelled, *unlabelled], "teacher")
     for doc, own in zip([*labelled, *unlabelled], vectors, strict=True):
@@ -46,8 +54,8 @@ def teach(
             zip(unlabelled, vectors[len(labelled) :], strict=True)
         )
     ]
-    write_corpus(silver, data / "silver.spacy")
-    write_tensors(tensors, data / "teacher.safetensors")
+    write_corpus(silver, output / "silver.spacy")
+    write_tensors(tensors, output / "teacher.safetensors")
 
 
 def _label(resolver: Resolver, doc: Doc, words: Tensor, name: str) -> Document:

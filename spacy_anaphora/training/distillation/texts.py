@@ -1,42 +1,43 @@
 """Unlabelled passages for the teacher to read."""
 
-import json
 import random
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from ..standoff import prose_of
+
+# Each folder's share of the words.
+_SHARES = {"wikipedia": 0.4, "textbooks": 0.2, "blog": 0.15, "web": 0.1, "novels": 0.15}
 _PASSAGE_WORDS = 650
 # Project Gutenberg's contents and licence lie within this share of either end of a novel.
 _MARGIN = 0.06
 
 
 def sample_passages(folder: Path, held_out: Collection[str], words: int) -> list[str]:
-    """Passages of `words` words in all: the web posts, which are more varied, and then novels."""
+    """Passages of `words` words in all. The others make up for a kind of text that runs out."""
     chance = random.Random(0)
-    web = [passage for post in _posts(folder / "web", held_out) for passage in _cut(post)]
-    novels = [passage for novel in _novels(folder / "novels", held_out) for passage in _cut(novel)]
-    chosen = []
-    for passage in chance.sample(web, len(web)) + chance.sample(novels, len(novels)):
-        if words <= 0:
-            break
-        chosen.append(passage)
-        words -= len(passage.split())
+    kinds = {kind: list(_passages(folder / kind, held_out)) for kind in _SHARES}
+    waiting = {kind: chance.sample(own, len(own)) for kind, own in kinds.items()}
+    chosen, taken = [], dict.fromkeys(_SHARES, 0)
+    while sum(taken.values()) < words and any(waiting.values()):
+        kind = min(filter(waiting.get, _SHARES), key=lambda kind: taken[kind] / _SHARES[kind])
+        chosen.append(waiting[kind].pop())
+        taken[kind] += len(chosen[-1].split())
     return chosen
 
 
-def _posts(folder: Path, held_out: Collection[str]) -> Iterator[str]:
-    for path in sorted(folder.glob("*.jsonl")):
-        for post in map(json.loads, path.read_text(encoding="utf-8").strip().split("\n")):
-            if post["id"] not in held_out:
-                yield post["text"]
-
-
-def _novels(folder: Path, held_out: Collection[str]) -> Iterator[str]:
-    for path in sorted(folder.glob("*.txt")):
-        if path.stem not in held_out:
-            text = path.read_text(encoding="utf-8")
-            yield text[int(_MARGIN * len(text)) : int((1 - _MARGIN) * len(text))]
+def _passages(folder: Path, held_out: Collection[str]) -> Iterator[str]:
+    for path in sorted(folder.rglob("*")):
+        if not path.is_file() or path.stem == "LICENSE":
+            continue
+        for name, text in prose_of(path).items():
+            if name in held_out:
+                continue
+            margin = int(_MARGIN * len(text)) if folder.name == "novels" else 0
+            # An article has a paragraph on each line.
+            gap = "\n\n" if folder.name == "wikipedia" else "\n"
+            yield from _cut(text[margin : len(text) - margin].replace("\n", gap))
 
 
 def _cut(text: str) -> Iterator[str]:
