@@ -61,12 +61,12 @@ RUNS = {
         _SPLIT_ONLY | _GOLD_MENTIONS | {f"components.{SPLIT}.model.gold_anaphors": True},
         "gold_base",
     ),
-    "full": Run(0.06, _SHORT_BASE, "mentions"),
+    "full": Run(0.04, _SHORT_BASE, "mentions"),
     "no_history": Run(
-        0.06, _SHORT_BASE | {f"components.{RANKER}.model.history": False}, "mentions"
+        0.04, _SHORT_BASE | {f"components.{RANKER}.model.history": False}, "mentions"
     ),
     "no_oracle": Run(
-        0.06, _SHORT_BASE | {f"components.{RANKER}.model.oracle_clusters": False}, "mentions"
+        0.04, _SHORT_BASE | {f"components.{RANKER}.model.oracle_clusters": False}, "mentions"
     ),
 }
 
