@@ -16,7 +16,7 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_anaphora.encoder.precision import processor_features
+from spacy_anaphora.encoder.onednn import processor_features
 from spacy_anaphora.encoder.reduced_transformer import SAMPLE, ReducedTransformer
 
 PIECES = 448

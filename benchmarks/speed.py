@@ -18,7 +18,7 @@ import torch
 from speed_workloads import conll_f1, count_words, novel_parts, passages
 
 from spacy_anaphora.corpus import read_corpus
-from spacy_anaphora.encoder.precision import processor_features
+from spacy_anaphora.encoder.onednn import processor_features
 
 WORKLOADS = ("sentence", "gum", "passages", "novel")
 FASTCOREF = "fastcoref"

@@ -13,7 +13,7 @@ from .base import Encoder
 from .cache import FrozenCache
 from .lazy_transformer import LazyTransformer
 from .packed import run_packed
-from .precision import choose_precision
+from .precision import choose_precision, is_bfloat16_gpu
 from .pretrained import Pretrained
 from .reduced_transformer import SAMPLE, ReducedTransformer, can_reduce
 from .standardizer import Standardizer
@@ -169,7 +169,7 @@ class WordEncoder(Encoder):
         return self.transformer.embeddings(ids)
 
     def _run_layers(self, hidden: Tensor, lengths: list[int], start: int, end: int) -> Tensor:
-        dtype = torch.bfloat16 if _has_bfloat16(hidden.device.type) else torch.float32
+        dtype = torch.bfloat16 if _has_bfloat16(hidden.device) else torch.float32
         for layer in self.transformer.encoder.layer[start:end]:
             hidden = run_packed(layer, hidden, lengths, dtype, self.products)
         return hidden
@@ -182,7 +182,6 @@ def _pool(hidden: Tensor, window: Window) -> Tensor:
 
 
 @cache
-def _has_bfloat16(device_type: str) -> bool:
-    if device_type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device_type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+def _has_bfloat16(device: torch.device) -> bool:
+    is_cpu = device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return is_cpu or is_bfloat16_gpu(device)

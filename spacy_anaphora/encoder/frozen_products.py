@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .precision import processor_features
+from .onednn import processor_features
 from .reduced_linear import Int8Linear
 
 _LEAST_INT8_WIDTH = 384

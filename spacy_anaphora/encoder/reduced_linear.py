@@ -3,9 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from .precision import processor_features
+from .onednn import int8_linear, laid_out, linear, processor_features
 
-_TYPICAL_ROWS = 512
 _TINY = 1e-12
 
 
@@ -14,15 +13,11 @@ class Bf16Linear:
         self.weight, self.gelu = weight.bfloat16(), gelu
         self.bias = None if bias is None else bias.bfloat16()
         if weight.is_cpu and "bf16" in processor_features():
-            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, _TYPICAL_ROWS)
+            self.weight = laid_out(self.weight)
 
     def __call__(self, rows: Tensor) -> Tensor:
-        outputs: Tensor
         if self.weight.is_mkldnn:
-            outputs = torch.ops.mkldnn._linear_pointwise(
-                rows.bfloat16(), self.weight, self.bias, "gelu" if self.gelu else "none", [], "none"
-            )
-            return outputs
+            return linear(rows.bfloat16(), self.weight, self.bias, gelu=self.gelu)
         outputs = nn.functional.linear(rows.bfloat16(), self.weight, self.bias)
         return nn.functional.gelu(outputs) if self.gelu else outputs
 
@@ -43,13 +38,7 @@ class Int8Linear:
         rows = rows.float() * self.damping
         steps = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp_(min=_TINY) / 127
         levels = rows.mul_(1 / steps).round_().to(torch.int8)
-        # oneDNN's fast kernels take unsigned inputs: flipping the top bit adds 128.
-        unsigned = levels.view(torch.uint8).bitwise_xor_(128)
-        outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
-            *(unsigned, 1.0, 128, self.weight, self.steps, self.zeros, None),
-            *(1.0, 0, torch.float32, "none", [], ""),
-        )
-        outputs.mul_(steps).add_(self.bias)
+        outputs = int8_linear(levels, self.weight, self.steps).mul_(steps).add_(self.bias)
         return nn.functional.gelu(outputs) if self.gelu else outputs
 
     def _round_weights(self, sample: Tensor) -> None:
@@ -64,10 +53,7 @@ class Int8Linear:
         # The rounding's mean effect on the outputs is known, and the bias can undo it.
         errors = weight.addcmul_(levels, steps[:, None], value=-1)
         self.bias = self.bias + errors.mul_(sample.mean(0) * self.damping).sum(1)
-        self.steps, self.zeros = steps, torch.zeros(len(steps), dtype=torch.long)
-        self.weight = torch.ops.onednn.qlinear_prepack(
-            levels.to(torch.int8), [_TYPICAL_ROWS, weight.shape[1]]
-        )
+        self.steps, self.weight = steps, laid_out(levels.to(torch.int8))
 
 
 def _peaks(weight: Tensor) -> Tensor:

@@ -11,14 +11,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .precision import processor_features
+from .onednn import processor_features
 from .reduced_linear import Bf16Linear, Int8Linear
 from .windows import batches
 
 # Of a tensor by its name in the transformer, with any adapter merged.
 ReadTensor = Callable[[str], Tensor]
 
-_BATCH_ROWS = 512
+_BATCH_ROWS, _GPU_BATCH_ROWS = 512, 16_384
 # oneDNN compiles a kernel for each shape, so row counts are rounded up to a multiple of this.
 _ROW_STEP = 16
 _LEAST_BF16_ATTENTION = 96
@@ -52,8 +52,10 @@ class ReducedTransformer:
         self._positions = read("embeddings.position_embeddings.weight")[first:]
         self._positions = self._positions + read("embeddings.token_type_embeddings.weight")[0]
         self._norm = _Norm(config, read, "embeddings")
-        # Sums of floats are split up by the batch's shape, so only integers can share a batch.
+        # Sums of floats are split up by the batch's shape, so on a CPU only integers share a batch.
         self._batch_rows = _BATCH_ROWS if precision == "int8" else 0
+        if self._words.is_cuda:
+            self._batch_rows = _GPU_BATCH_ROWS
         self._layers = []
         hidden = self._embed([sample])
         for number in range(config["num_hidden_layers"]):
@@ -122,7 +124,7 @@ def _attend(parts: Tensor, outputs: Tensor) -> None:
     """From queries, keys and values, [3, heads, pieces, size], into [heads, pieces, size]."""
     _, heads, pieces, size = parts.shape
     if pieces < _LEAST_BF16_ATTENTION or not (parts.is_cpu and "bf16" in processor_features()):
-        query, key, value = parts.float()[:, None]
+        query, key, value = (parts.float() if parts.is_cpu else parts)[:, None]
         outputs.copy_(nn.functional.scaled_dot_product_attention(query, key, value, scale=1.0)[0])
         return
     # torch's fused attention is no faster in bfloat16 than in float32, and these products are.

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..encoder.precision import processor_features
+from ..encoder.onednn import linear, processor_features
 from ..encoder.reduced_linear import Bf16Linear
 
 # Products of fewer rows use other kernels, and oneDNN compiles one for each shape.
@@ -40,24 +40,32 @@ class Linear(nn.Linear):
         self._reduced = None
 
     def forward(self, input: Tensor) -> Tensor:
-        if torch.is_grad_enabled() or not input.is_cpu:
-            return nn.functional.linear(input, self.weight, self.bias)
-        table = _padded_rows(input.flatten(end_dim=-2))
-        if table.dtype == torch.bfloat16:
-            self._reduced = self._reduced or Bf16Linear(self.weight, self.bias)
-            outputs = self._reduced(table)
-        elif self.weight.numel() >= _LEAST_ONEDNN_WEIGHTS and processor_features():
-            # Twice as fast as torch's default on AMD's AVX-512.
-            outputs = torch.ops.mkldnn._linear_pointwise(
-                table, self.weight, self.bias, "none", [], ""
-            )
-        else:
-            outputs = nn.functional.linear(table, self.weight, self.bias)
-        shape = input.shape[:-1]
-        return outputs[: shape.numel()].view(*shape, self.out_features)
+        if input.dtype != torch.bfloat16 or torch.is_grad_enabled() or not input.is_cpu:
+            return product(input, self.weight, self.bias)
+        self._reduced = self._reduced or Bf16Linear(self.weight, self.bias)
+        return _shaped_as(input, self._reduced(_padded_rows(input)))
 
 
-def _padded_rows(table: Tensor) -> Tensor:
+def product(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """What `Linear` does in float32."""
+    if torch.is_grad_enabled() or not input.is_cpu:
+        return nn.functional.linear(input, weight, bias)
+    table = _padded_rows(input)
+    if weight.numel() >= _LEAST_ONEDNN_WEIGHTS and processor_features():
+        # Twice as fast as torch's default on AMD's AVX-512.
+        outputs = linear(table, weight, bias)
+    else:
+        outputs = nn.functional.linear(table, weight, bias)
+    return _shaped_as(input, outputs)
+
+
+def _shaped_as(input: Tensor, outputs: Tensor) -> Tensor:
+    shape = input.shape[:-1]
+    return outputs[: shape.numel()].view(*shape, outputs.shape[1])
+
+
+def _padded_rows(input: Tensor) -> Tensor:
+    table = input.flatten(end_dim=-2)
     count = len(table)
     # Four sizes to each doubling.
     step = max(_ROW_STEP, 2 ** count.bit_length() // 8)

@@ -16,7 +16,7 @@ from markup import clusters, plurals, results, toy_documents
 from thinc.api import Adam
 
 from spacy_anaphora.annotation.stamps import STAGES
-from spacy_anaphora.encoder import precision, pretrained
+from spacy_anaphora.encoder import onednn, precision, pretrained
 from spacy_anaphora.encoder.adapted import WordEncoder
 from spacy_anaphora.models import linear
 from spacy_anaphora.text import reading
@@ -185,3 +185,24 @@ assert (Int8Linear(torch.ones(64, 64), torch.zeros(64))(rows) - 64).abs().max() 
     variables = {**os.environ, "ONEDNN_MAX_CPU_ISA": "AVX2"}
     done = subprocess.run([sys.executable, "-c", code], env=variables, capture_output=True)
     assert done.returncode == 0, done.stderr
+
+
+def gone(*arguments):
+    raise RuntimeError("onednn::qlinear_pointwise() expected at most 12 arguments")
+
+
+@needs_int8
+@pytest.mark.parametrize("changed", [gone, lambda levels, *rest: torch.zeros(len(levels), 32)])
+def test_auto_survives_a_torch_that_has_changed_its_operators(monkeypatch, changed):
+    monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", changed)
+    onednn.processor_features.cache_clear()
+    try:
+        assert precision.choose_precision("auto", torch.device("cpu"), 768) == "fp32"
+    finally:
+        onednn.processor_features.cache_clear()
+
+
+@pytest.mark.parametrize(("has_bfloat16", "chosen"), [(True, "bf16"), (False, "fp32")])
+def test_auto_on_a_gpu(monkeypatch, has_bfloat16, chosen):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **options: has_bfloat16)
+    assert precision.choose_precision("auto", torch.device("cuda"), 768) == chosen

@@ -4,7 +4,7 @@ import torch
 from spacy_anaphora.encoder import packed
 from spacy_anaphora.encoder.adapters import AdaptedLinear
 from spacy_anaphora.encoder.frozen_products import FrozenProducts
-from spacy_anaphora.encoder.precision import processor_features
+from spacy_anaphora.encoder.onednn import processor_features
 
 pytestmark = pytest.mark.skipif(not processor_features(), reason="int8 needs AVX2")
 

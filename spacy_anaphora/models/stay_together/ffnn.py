@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ...encoder.precision import processor_features
+from ...encoder.onednn import processor_features
 from ..layers import rows
 
 _MASKS = 127
