@@ -15,6 +15,14 @@ if TYPE_CHECKING:
     from .split.evidence import FoundGroup
 
 
+@dataclass
+class KeptSpans:
+    """What one stage has computed of a text's spans, for the next to use."""
+
+    rows: dict[Bounds, int] = field(default_factory=dict)
+    tables: tuple[Tensor, ...] = ()
+
+
 @dataclass(frozen=True)
 class Spans:
     """Some spans of a text, in text order, with the text's word vectors."""
@@ -22,6 +30,7 @@ class Spans:
     text: Text
     words: Tensor
     spans: Sequence[Bounds]
+    kept: KeptSpans = field(default_factory=KeptSpans, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import TypeVar
 
 import torch
@@ -11,6 +11,7 @@ from torch import Tensor
 from ..text.words import Text
 from .features import MentionFacts, mention_facts
 from .heads import Spans
+from .layers import rows
 
 # The ranker's cheap score is computed for every pair in a pack.
 _PACK_SPANS = 192
@@ -18,12 +19,12 @@ _PACK_SPANS = 192
 Item = TypeVar("Item", bound=Spans)
 
 
-def packs(batch: Sequence[Item]) -> Iterator[list[Item]]:
+def packs(batch: Sequence[Item], spans: int = _PACK_SPANS) -> Iterator[list[Item]]:
     """Runs of the batch, in order. A long text is alone."""
     pack: list[Item] = []
     size = 0
     for item in batch:
-        if pack and size + len(item.spans) > _PACK_SPANS:
+        if pack and size + len(item.spans) > spans:
             yield pack
             pack, size = [], 0
         pack.append(item)
@@ -47,6 +48,24 @@ class Pack:
             for start, end in item.spans
         ]
         self.starts, self.ends, self._firsts = torch.tensor(table, device=self.words.device).T
+
+    def keep(self, *tables: Tensor) -> None:
+        """Leave each text its rows of the `tables`, which have one for each span."""
+        for item, (first, last) in zip(self._items, pairwise(self.span_edges), strict=True):
+            item.kept.rows = dict(zip(item.spans, range(last - first), strict=True))
+            item.kept.tables = tuple(table[first:last] for table in tables)
+
+    def recall(self) -> list[Tensor] | None:
+        """Those tables for these spans, if all of them were kept."""
+        index: list[int] = []
+        offset = 0
+        for item in self._items:
+            if not item.kept.rows.keys() >= set(item.spans):
+                return None
+            index += (offset + item.kept.rows[bounds] for bounds in item.spans)
+            offset += len(item.kept.rows)
+        parts = zip(*(item.kept.tables for item in self._items), strict=True)
+        return [rows(torch.cat(own), self.starts.new_tensor(index)) for own in parts]
 
     def facts(self, heads: Tensor) -> MentionFacts:
         texts = [item.text for item in self._items]

@@ -1,16 +1,16 @@
 """One Doc as a stage gets it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from spacy.tokens import Span
 from torch import Tensor
 
 from ..annotation.results import Results, Scored
 from ..records.hints import Hint
 from ..text.reading import Reading
 from ..text.words import Bounds
+from .heads import KeptSpans
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,13 @@ class Passage:
     # The user's input, and the results of the earlier stages.
     known: Results
     hints: Sequence[Hint] = ()
+    kept: KeptSpans = field(default_factory=KeptSpans)
 
     def scored(self, words: Bounds, probability: float, label: str = "") -> Scored:
         """From words to tokens."""
-        span = self.reading.span(words)
-        return Scored(span.start, span.end, round(probability, 3), label, span.id_)
+        start, end, part = self.reading.tokens_of(words)
+        return Scored(start, end, round(probability, 3), label, part)
 
     def words_of(self, span: Scored) -> Bounds | None:
         """From tokens to words, if the span has any."""
-        return self.reading.bounds(Span(self.reading.doc, *span.bounds, span_id=span.part))
+        return self.reading.words_of(span.start, span.end, span.part)

@@ -42,27 +42,34 @@ class Reading:
 
     def span(self, bounds: Bounds, label: str = "") -> Span:
         """The tokens that hold the words. `bounds` gives the same words back."""
-        start, end = self.tokens[bounds[0]], self.pieces[bounds[1] - 1].last + 1
-        span = Span(self.doc, start, end, label=label)
-        if self.bounds(span) != bounds:
-            first, last = self._words_of(span)
-            span.id = self.doc.vocab.strings.add(f"part:{bounds[0] - first}:{last - bounds[1]}")
-        return span
+        start, end, part = self.tokens_of(bounds)
+        return Span(self.doc, start, end, label, span_id=part)
 
     def bounds(self, span: Span) -> Bounds | None:
         """The words of a span, if it has any."""
-        start, end = self._words_of(span)
-        if part := _PART.fullmatch(part_of(span)):
-            return start + int(part[1]), end - int(part[2])
+        return self.words_of(span.start, span.end, part_of(span))
+
+    def tokens_of(self, bounds: Bounds) -> tuple[int, int, str]:
+        """The start, the end and the id of the words' span."""
+        start, end = self.tokens[bounds[0]], self.pieces[bounds[1] - 1].last + 1
+        if self.words_of(start, end, "") == bounds:
+            return start, end, ""
+        first, last = self._all_words_of(start, end)
+        return start, end, f"part:{bounds[0] - first}:{last - bounds[1]}"
+
+    def words_of(self, start: int, end: int, part: str) -> Bounds | None:
+        start, end = self._all_words_of(start, end)
+        if part and (left_out := _PART.fullmatch(part)):
+            return start + int(left_out[1]), end - int(left_out[2])
         # The token "Vask.[12" is a mention of Vask.
         while end - start > 1 and self._is_glued_mark(end - 1):
             end -= 1
         return (start, end) if start < end else None
 
-    def _words_of(self, span: Span) -> Bounds:
-        first = bisect_left(self.tokens, span.start)
-        first -= first > 0 and self.pieces[first - 1].last >= span.start
-        return first, bisect_left(self.tokens, span.end)
+    def _all_words_of(self, start: int, end: int) -> Bounds:
+        first = bisect_left(self.tokens, start)
+        first -= first > 0 and self.pieces[first - 1].last >= start
+        return first, bisect_left(self.tokens, end)
 
     def _is_glued_mark(self, i: int) -> bool:
         return self.tokens[i] == self.tokens[i - 1] and self.text.words[i] in _STOPS

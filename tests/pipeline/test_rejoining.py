@@ -33,8 +33,8 @@ def rejoined(text, spans, clusters, members, odds=4.0, threshold=0.5):
     )
     spans = [(span, span + 1) if isinstance(span, int) else span for span in spans]
     decisions = [Decision(b, b[0], False, "", c) for b, c in zip(spans, clusters, strict=True)]
-    passage = SimpleNamespace(reading=read(spacy.blank("en")(text)), words=None)
-    rejoin_groups(network, passage, decisions, False)
+    passage = SimpleNamespace(reading=read(spacy.blank("en")(text)), words=None, kept=None)
+    rejoin_groups(network, [(passage, decisions)], False)
     return [decision.cluster for decision in decisions]
 
 

@@ -51,6 +51,7 @@ def rank_clusters(
     vectors, heads, _ = ranker.mentions(pack.words, pack.starts, pack.ends, reduced=reduced)
     facts, classes = pack.facts(heads), ranker.class_scores(vectors, logits)
     head_words, forms, odds = heads.tolist(), facts.form.tolist(), group_odds(classes).tolist()
+    pack.keep(vectors, heads - pack.starts, group_odds(classes))
     types = ranker.types(vectors).argmax(1).tolist()
     decisions: list[Decision] = []
     roles: list[Role] = []

@@ -43,18 +43,20 @@ def decide(
         if spans := list(given.roles):
             logits = network.head(DETECTOR).logits_of(passage.scores, spans)
             roles = list(given.roles.values())
-            inputs.append(Candidates(passage.reading.text, passage.words, spans, logits, roles))
+            text, kept = passage.reading.text, passage.kept
+            inputs.append(Candidates(text, passage.words, spans, logits, roles, kept=kept))
     decided = iter(network.layer(RANKER).predict((inputs, network.calibration, threshold, reduced)))
-    results = []
-    for passage, given in zip(batch, givens, strict=True):
-        decisions = next(decided) if given.roles else []
+    results = [(given, next(decided) if given.roles else []) for given in givens]
+    regrouped = []
+    for passage, (given, decisions) in zip(batch, results, strict=True):
         characters = join_characters(passage.reading.text, decisions, threshold)
         if not given.clustered:
             join_addressed(network.layers.get(SPEAKER_HEAD), passage, decisions, characters)
-            rejoin_groups(network, passage, decisions, reduced)
-        # Last, as the user's word overrules all else.
+            regrouped.append((passage, decisions))
+    rejoin_groups(network, regrouped, reduced)
+    # Last, as the user's word overrules all else.
+    for passage, (_, decisions) in zip(batch, results, strict=True):
         follow_identities(passage.reading.text, decisions, passage.hints)
-        results.append((given, decisions))
     return results
 
 

@@ -2,26 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, compress, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 from torch import Tensor
 
 from ..calibration import Calibration
-from ..features import MentionFacts
 from ..heads import Mentions
-from ..layers import IMPOSSIBLE, rescale
+from ..layers import IMPOSSIBLE
+from ..linear import widened
 from ..packing import Pack
 from ..ranker.classes import group_odds
 from ..ranker.module import ClusterRanker
-from .entity_pairs import variant_pairs
-from .evidence import FoundGroup, Witness
+from .entity_pairs import Pair, variant_pairs
+from .evidence import Evidence, FoundGroup, Witness, logit, sigmoid
+from .scores import MemberScores
 
 if TYPE_CHECKING:
     from .module import SplitScorer
 
 _LEAST_GROUP_ODDS = -5.0
 _BATCH_ANAPHORS = 64
+
+
+class _Query(NamedTuple):
+    text: int
+    anaphor: int
+    # An entity that must be a member, and pairs that cannot both be.
+    speaker: frozenset[int]
+    variants: set[Pair]
 
 
 def first_mentions(entities: Sequence[int]) -> list[int]:
@@ -38,69 +47,80 @@ def find_groups(
 ) -> list[list[FoundGroup]]:
     """Unless they are given, the anaphors are the first mentions that may be groups."""
     pack = Pack(texts)
-    vectors, heads, _ = ranker.mentions(pack.words, pack.starts, pack.ends, reduced=reduced)
-    all_odds = group_odds(ranker.classes(vectors)).tolist()
-    facts = None
-    found: list[list[FoundGroup]] = []
-    for own, offset, (first, last) in zip(
-        texts, pack.word_edges, pairwise(pack.span_edges), strict=False
-    ):
-        odds, anaphors = all_odds[first:last], own.anaphors
+    vectors, heads, all_odds = _described(ranker, pack, reduced)
+    odds, edges = all_odds.tolist(), list(pairwise(pack.span_edges))
+    queries = []
+    for number, (own, (first, last)) in enumerate(zip(texts, edges, strict=True)):
+        anaphors = own.anaphors
         if anaphors is None:
-            anaphors = [i for i in first_mentions(own.entities) if odds[i] > _LEAST_GROUP_ODDS]
-        found.append([])
+            firsts = first_mentions(own.entities)
+            anaphors = [i for i in firsts if odds[first + i] > _LEAST_GROUP_ODDS]
         if anaphors:
-            facts = facts or pack.facts(heads)
-            own_facts = facts[torch.arange(first, last, device=heads.device)]
-            own_heads = (heads[first:last] - offset).tolist()
-            sets = _best_sets(scorer, own, vectors[first:last], own_facts, own_heads, anaphors)
-            witness = Witness(own, own_facts.form.tolist(), odds)
-            found[-1] += (_weighed(witness, calibration, *best) for best in sets)
+            own_heads = (heads[first:last] - pack.word_edges[number]).tolist()
+            variants = variant_pairs(own.text.words, own.spans, own.entities, own_heads)
+            for i in anaphors:
+                speaker = frozenset({own.voices.get(i)} - {None, own.entities[i]})
+                queries.append(_Query(number, i, speaker, variants))
+    found: list[list[FoundGroup]] = [[] for _ in texts]
+    if not queries:
+        return found
+
+    facts, entities = pack.facts(heads), [entity for own in texts for entity in own.entities]
+    forms = facts.form.tolist()
+    witnesses = {
+        number: Witness(texts[number], forms[slice(*edges[number])], odds[slice(*edges[number])])
+        for number in {query.text for query in queries}
+    }
+    for first in range(0, len(queries), _BATCH_ANAPHORS):
+        batch = queries[first : first + _BATCH_ANAPHORS]
+        anaphors = [pack.span_edges[query.text] + query.anaphor for query in batch]
+        scores = scorer(vectors, facts, entities, anaphors, [query.speaker for query in batch])
+        for query, marginals, set_odds in _best_sets(scores, batch):
+            evidence = witnesses[query.text].evidence(query.anaphor, frozenset(marginals), set_odds)
+            found[query.text].append(_weighed(query.anaphor, marginals, evidence, calibration))
     return found
 
 
+def _described(ranker: ClusterRanker, pack: Pack, reduced: bool) -> tuple[Tensor, Tensor, Tensor]:
+    """Each mention's vector, head word, and log odds of being a group."""
+    if kept := pack.recall():
+        vectors, head_places, odds = kept
+        return vectors, pack.starts + head_places, odds
+    vectors, heads, _ = ranker.mentions(pack.words, pack.starts, pack.ends, reduced=reduced)
+    return vectors, heads, group_odds(ranker.classes(vectors))
+
+
 def _best_sets(
-    scorer: "SplitScorer",
-    mentions: Mentions,
-    vectors: Tensor,
-    facts: MentionFacts,
-    heads: list[int],
-    anaphors: Sequence[int],
-) -> Iterator[tuple[int, list[int], Tensor, float]]:
-    """Each anaphor, its likeliest members, their marginals, and the log odds of any group."""
-    variants = variant_pairs(mentions.text.words, mentions.spans, mentions.entities, heads)
-    for first in range(0, len(anaphors), _BATCH_ANAPHORS):
-        batch = list(anaphors[first : first + _BATCH_ANAPHORS])
-        needed = [frozenset({mentions.voices.get(i)} - {None, mentions.entities[i]}) for i in batch]
-        scores = scorer(vectors, facts, mentions.entities, batch, needed if any(needed) else None)
-        shortlists = scores.entities.gather(1, scores.shortlist).tolist()
-        for anaphor, shortlist, set_scores, speaker in zip(
-            batch, shortlists, scores.set_scores, needed, strict=True
-        ):
-            if speaker:
-                places = [i for i, entity in enumerate(shortlist) if entity in speaker]
-                set_scores[scores.subsets[:, places].sum(1) == 0] = IMPOSSIBLE
-            for (i, a), (j, b) in combinations(enumerate(shortlist), 2) if variants else ():
-                if frozenset((a, b)) in variants:
-                    set_scores[scores.subsets[:, i] * scores.subsets[:, j] > 0] = IMPOSSIBLE
-            if set_scores.max() > IMPOSSIBLE / 2:
-                chosen = scores.subsets[set_scores.argmax()] > 0
-                marginals = (set_scores.softmax(0) @ scores.subsets)[chosen]
-                members = list(compress(shortlist, chosen.tolist()))
-                yield anaphor, members, marginals, float(set_scores.logsumexp(0))
+    scores: MemberScores, queries: Sequence[_Query]
+) -> Iterator[tuple[_Query, dict[int, float], float]]:
+    """Each anaphor's likeliest members with their marginals, and the log odds of any group."""
+    shortlists = scores.entities.gather(1, scores.shortlist).tolist()
+    subsets = widened(scores.subsets)
+    needed = subsets.new_tensor(
+        [[e in query.speaker for e in own] for query, own in zip(queries, shortlists, strict=True)]
+    )
+    has_speaker = subsets.new_tensor([[bool(query.speaker)] for query in queries])
+    is_ruled_out = needed @ subsets.T < has_speaker
+    for row, (query, shortlist) in enumerate(zip(queries, shortlists, strict=True)):
+        for (i, a), (j, b) in combinations(enumerate(shortlist), 2) if query.variants else ():
+            if frozenset((a, b)) in query.variants:
+                is_ruled_out[row] |= subsets[:, i] * subsets[:, j] > 0
+    set_scores = widened(scores.set_scores).masked_fill(is_ruled_out, IMPOSSIBLE)
+    best = set_scores.argmax(1)
+    columns = subsets[best], set_scores.softmax(1) @ subsets, set_scores.logsumexp(1)
+    for query, shortlist, chosen, marginals, set_odds in zip(
+        queries, shortlists, *(column.float().tolist() for column in columns), strict=True
+    ):
+        if set_odds > IMPOSSIBLE / 2:
+            yield query, dict(compress(zip(shortlist, marginals, strict=True), chosen)), set_odds
 
 
 def _weighed(
-    witness: Witness,
-    calibration: Calibration,
-    anaphor: int,
-    members: list[int],
-    marginals: Tensor,
-    set_odds: float,
+    anaphor: int, marginals: dict[int, float], evidence: Evidence, calibration: Calibration
 ) -> FoundGroup:
-    evidence = witness.evidence(anaphor, frozenset(members), set_odds)
-    probability = evidence.probability(calibration.plural)
-    scores = rescale(probability * marginals, calibration.member).tolist()
-    return FoundGroup(
-        anaphor, min(probability, 0.999), dict(zip(members, scores, strict=True)), evidence
-    )
+    probability, (slope, offset) = evidence.probability(calibration.plural), calibration.member
+    scores = {
+        member: sigmoid(slope * logit(probability * marginal, 1e-6) + offset)
+        for member, marginal in marginals.items()
+    }
+    return FoundGroup(anaphor, min(probability, 0.999), scores, evidence)

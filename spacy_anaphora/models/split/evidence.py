@@ -57,12 +57,11 @@ class Witness:
         self._formed[members] = max(
             formed, sigmoid(self._odds[anaphor]) * sigmoid(set_odds) * score
         )
-        score = min(max(score, _LEAST_SCORE), 1 - _LEAST_SCORE)
         pairs = map(frozenset, combinations(members, 2))
         return Evidence(
             ranker_odds=self._odds[anaphor],
             set_odds=set_odds,
-            newness=math.log(score / (1 - score)),
+            newness=logit(score, _LEAST_SCORE),
             pronoun=self._forms[anaphor] in (PLURAL, SPEAKER_GROUP),
             quoted=self._mentions.text.quotations[start] > 0,
             formed_before=-formed,
@@ -72,3 +71,8 @@ class Witness:
 
 def sigmoid(odds: float) -> float:
     return (1 + math.tanh(odds / 2)) / 2
+
+
+def logit(probability: float, margin: float) -> float:
+    probability = min(max(probability, margin), 1 - margin)
+    return math.log(probability / (1 - probability))

@@ -1,6 +1,6 @@
 """The members of a group (Yu et al. 2021, section 3.2), scored alone and then as a set.
 
-Shapes: A anaphors, C candidate entities each, S of them shortlisted.
+Shapes: A anaphors, C candidate entities each, S of them shortlisted, P pairs that are no padding.
 """
 
 from collections.abc import Sequence
@@ -16,17 +16,20 @@ from ..calibration import Calibration
 from ..features import MentionFacts
 from ..heads import GoldGroups, GroupFinder, Mentions
 from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
+from ..linear import Linear, widened
 from ..packing import packs
 from ..ranker.module import ClusterRanker
 from .decode import find_groups
 from .evidence import FoundGroup
 from .loss import split_loss
+from .rivals import Rivals
 from .scores import MemberScores, is_member
 
 _MENTIONS_BEFORE = 200
 # A speech tag can name a member just after the anaphor.
 _WORDS_AFTER = 24
 _SHORTLIST = 8
+_PACK_SPANS = 1024
 
 
 class SplitScorer(GroupFinder):
@@ -35,15 +38,13 @@ class SplitScorer(GroupFinder):
         self.candidates = candidates
         self.max_members = max_members
         self.dropout = nn.Dropout()
-        self.anaphor = nn.Linear(width, 2 * hidden)
-        self.entity = nn.Linear(2 * width, 2 * hidden)
+        self.anaphor = Linear(width, 2 * hidden)
+        self.entity = Linear(2 * width, 2 * hidden)
         self.features = FeatureEmbedding([*features.PAIR_SIZES, 12, 10, 2], hidden)
         self.pair = feed_forward(2 * hidden, hidden, hidden)
-        self.rivals = nn.TransformerEncoderLayer(
-            hidden, 4, 2 * hidden, 0.0, "gelu", batch_first=True, norm_first=True
-        )
-        self.member = nn.Linear(hidden, 1)
-        self.affinity = nn.Linear(hidden, hidden // 2)
+        self.rivals = Rivals(hidden)
+        self.member = Linear(hidden, 1)
+        self.affinity = Linear(hidden, hidden // 2)
         self.count = feed_forward(width, hidden, max_members - 1)
 
     @classmethod
@@ -57,7 +58,7 @@ class SplitScorer(GroupFinder):
     ) -> list[list[FoundGroup]]:
         return [
             groups
-            for pack in packs(batch)
+            for pack in packs(batch, _PACK_SPANS)
             for groups in find_groups(self, ranker, pack, calibration, reduced)
         ]
 
@@ -73,60 +74,60 @@ class SplitScorer(GroupFinder):
         needed: list[frozenset[int]] | None = None,
     ) -> MemberScores:
         """Mentions come in text order, each with its entity. `needed` ones are shortlisted."""
-        starts = facts.start.tolist()
-        found = [self._candidates(i, entities, starts) for i in anaphors]
-        width = max(_SHORTLIST, *map(len, found))
-        cells = [[*row.items(), *[(-1, [0])] * (width - len(row))] for row in found]
+        starts, firsts = facts.start.tolist(), facts.first.tolist()
+        found = [self._candidates(i, entities, starts, firsts) or {-1: [i]} for i in anaphors]
+        pairs = [pair for row in found for pair in row.items()]
 
         def table(values: list) -> Tensor:
             return torch.tensor(values, device=vectors.device)
 
-        ids = table([[entity for entity, _ in row] for row in cells])
-        nearest = table([[mentions[0] for _, mentions in row] for row in cells])
-        sizes = table([[len(mentions) for _, mentions in row] for row in cells])
-        flat = table([i for row in cells for _, mentions in row for i in mentions])
-        offsets = sizes.flatten().cumsum(0) - sizes.flatten()
-        means = nn.functional.embedding_bag(flat, vectors, offsets).view(*ids.shape, -1)
-        own = table(anaphors)[:, None]
+        columns = torch.arange(max(_SHORTLIST, *map(len, found)), device=vectors.device)
+        is_real = columns < table(list(map(len, found)))[:, None]
+        # [A, C]: the row of each pair. The rest is [P] until the logits.
+        cells = (is_real.flatten().cumsum(0) - 1).view_as(is_real)
+        row, rank = is_real.nonzero().T
+        nearest, sizes = table([(mentions[0], len(mentions)) for _, mentions in pairs]).T
+        flat = table([i for _, mentions in pairs for i in mentions])
+        means = nn.functional.embedding_bag(flat, vectors, sizes.cumsum(0) - sizes)
+        own = table(anaphors)[row]
 
-        anaphor = self.dropout(rows(vectors, own))
-        a_sum, a_product = self.anaphor(anaphor).chunk(2, 2)
-        entity = self.dropout(torch.cat([rows(vectors, nearest), means], 2))
-        e_sum, e_product = self.entity(entity).chunk(2, 2)
-        rank = bucket(torch.arange(width, device=vectors.device), 12)
+        anaphor = self.dropout(rows(vectors, table(anaphors)))
+        a_sum, a_product = rows(self.anaphor(anaphor), row).chunk(2, 1)
+        entity = self.dropout(torch.cat([rows(vectors, nearest), means], 1))
+        e_sum, e_product = self.entity(entity).chunk(2, 1)
         pair = features.pair_features(facts[own], facts[nearest])
-        described = self.features([*pair, rank, bucket(sizes, 10), nearest > own])
-        hidden = self.pair(torch.cat([a_sum + e_sum + described, a_product * e_product], 2))
-        padding = ids < 0
-        hidden = self.rivals(hidden, src_key_padding_mask=padding & (rank > 0))
-        logits = (self.member(hidden)[..., 0] - 2).masked_fill(padding, IMPOSSIBLE)
+        described = self.features([*pair, bucket(rank, 12), bucket(sizes, 10), nearest > own])
+        hidden = self.pair(torch.cat([a_sum + e_sum + described, a_product * e_product], 1))
+        hidden = self.rivals(hidden, cells, is_real)
+        ids = torch.where(is_real, rows(table([entity for entity, _ in pairs]), cells), -1)
+        logits = rows(self.member(hidden)[:, 0] - 2, cells).masked_fill(ids < 0, IMPOSSIBLE)
 
         priority = logits.detach()
         if needed is not None:
             priority = priority + 1000 * is_member(ids, needed)
         shortlist = priority.topk(_SHORTLIST, 1).indices
-        subsets = _subsets(self.max_members).to(vectors.device)
-        affinity = self.affinity(hidden.take_along_dim(shortlist[..., None], 1))
+        subsets = widened(_subsets(self.max_members).to(vectors.device))
+        affinity = widened(self.affinity(rows(hidden, cells.gather(1, shortlist))))
         like, unlike = affinity.chunk(2, 2)
         together = (like @ like.mT - unlike @ unlike.mT).triu(1) / like.shape[2]
-        counts = subsets.sum(1)
+        counts, together_in = subsets.sum(1), (subsets[:, :, None] * subsets[:, None]).flatten(1)
         set_scores = (
-            logits.gather(1, shortlist) @ subsets.T
-            + torch.einsum("sc,acd,sd->as", subsets, together, subsets) / (counts - 1)
-            + self.count(anaphor[:, 0])[:, counts.long() - 2]
+            widened(logits.gather(1, shortlist)) @ subsets.T
+            + together.flatten(1) @ together_in.T / (counts - 1)
+            + self.count(anaphor)[:, counts.long() - 2]
         )
-        return MemberScores(ids, logits, shortlist, subsets, set_scores)
+        return MemberScores(ids, logits, shortlist, subsets.float(), set_scores.float())
 
     def _candidates(
-        self, anaphor: int, entities: list[int], starts: list[int]
+        self, anaphor: int, entities: list[int], starts: list[int], firsts: list[int]
     ) -> dict[int, list[int]]:
-        """The nearest other entities, each with its mentions from the nearest on."""
+        """The nearest other entities of its text, each with its mentions from the nearest on."""
         found: dict[int, list[int]] = {}
-        for i in range(anaphor - 1, max(anaphor - 1 - _MENTIONS_BEFORE, -1), -1):
+        for i in range(anaphor - 1, max(anaphor - _MENTIONS_BEFORE, firsts[anaphor]) - 1, -1):
             if entities[i] in found or len(found) < self.candidates:
                 found.setdefault(entities[i], []).append(i)
         for i in range(anaphor + 1, min(anaphor + 1 + _WORDS_AFTER, len(entities))):
-            if starts[i] <= starts[anaphor] + _WORDS_AFTER:
+            if starts[i] <= starts[anaphor] + _WORDS_AFTER and firsts[i] == firsts[anaphor]:
                 found.setdefault(entities[i], []).append(i)
         found.pop(entities[anaphor], None)
         return found

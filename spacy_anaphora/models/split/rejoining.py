@@ -5,7 +5,8 @@ the split scorer can tell that it is an old one. This runs in the ranker's stage
 entities.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from ...annotation.stamps import RANKER, SPLIT
@@ -26,31 +27,48 @@ _LEAST_EARLIER_ENTITIES = 3
 
 
 def rejoin_groups(
-    network: "Network", passage: Passage, decisions: list[Decision], reduced: bool
+    network: "Network", batch: Sequence[tuple[Passage, list[Decision]]], reduced: bool
 ) -> None:
-    """Changes the `decisions`."""
-    calibration, text = network.calibration, passage.reading.text
+    """Changes the decisions."""
+    calibration = network.calibration
     if calibration.rejoin_threshold >= 1 or SPLIT not in network.layers:
         return
-    places = [i for i, decision in enumerate(decisions) if decision.cluster is not None]
-    spans = [decisions[i].bounds for i in places]
-    entities = [cluster for decision in decisions if (cluster := decision.cluster) is not None]
-    pronouns = {
-        i
-        for i in first_mentions(entities)[_LEAST_EARLIER_ENTITIES:]
-        if spans[i][1] - spans[i][0] == 1 and text.words[spans[i][0]].lower() in THEY_FORMS
-    }
-    if not pronouns:
-        return
-    scores = [decisions[i].probability for i in places]
-    mentions = Mentions(text, passage.words, spans, entities, scores)
-    (found,) = network.layer(SPLIT).predict(
-        (network.head(RANKER), [mentions], calibration, reduced)
+    referring = [[d for d in decisions if d.cluster is not None] for _, decisions in batch]
+    inputs = [_mentions(passage, own) for (passage, _), own in zip(batch, referring, strict=True)]
+    pronouns = list(map(_new_pronouns, inputs))
+    arguments = network.head(RANKER), list(compress(inputs, pronouns)), calibration, reduced
+    found = iter(network.layer(SPLIT).predict(arguments))
+    for (_, decisions), mentions, own in zip(batch, inputs, pronouns, strict=True):
+        if own:
+            _join(decisions, _repeats(mentions, next(found), own, calibration))
+
+
+def _mentions(passage: Passage, referring: list[Decision]) -> Mentions:
+    return Mentions(
+        passage.reading.text,
+        passage.words,
+        [decision.bounds for decision in referring],
+        [decision.cluster or 0 for decision in referring],
+        [decision.probability for decision in referring],
+        kept=passage.kept,
     )
-    joined: dict[int | None, int] = {}
-    for later, earlier, probability in _repeats(mentions, found, pronouns, calibration):
+
+
+def _new_pronouns(mentions: Mentions) -> set[int]:
+    spans, words = mentions.spans, mentions.text.words
+    return {
+        i
+        for i in first_mentions(mentions.entities)[_LEAST_EARLIER_ENTITIES:]
+        if spans[i][1] - spans[i][0] == 1 and words[spans[i][0]].lower() in THEY_FORMS
+    }
+
+
+def _join(decisions: list[Decision], repeats: Iterator[tuple[int, int, float]]) -> None:
+    places = [i for i, decision in enumerate(decisions) if decision.cluster is not None]
+    joined = {}
+    for later, earlier, probability in repeats:
         decision = decisions[places[later]]
-        joined[decision.cluster] = entities[earlier]
+        joined[decision.cluster] = decisions[places[earlier]].cluster
         decision.antecedent, decision.probability = places[earlier], probability
         decision.links = [(places[earlier], 1.0)]
     for decision in decisions:

@@ -83,6 +83,7 @@ class Entities:
                 if anaphors is None
                 else [i for i, (s, _) in enumerate(owned) if s.bounds in anaphors],
                 self._voices(owned),
+                kept=passage.kept,
             )
 
     def _voices(self, owned: list[tuple[Scored, int]]) -> dict[int, int]:
