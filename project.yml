@@ -14,11 +14,12 @@ vars:
   plurals: "assets/plurals"
   work: "work"
   name: "anaphora"
-  refine_steps: 450
+  refine_steps: 700
   taught_words: 200000
   taught_steps: 1500
   mix_steps: 120
   large_steps: 1800
+  large_refine_steps: 300
   # A folder with the large model's pretrained encoder.
   large_encoder: ""
   # The weights that teach the fast model, and a folder with the student's pretrained encoder.
@@ -26,7 +27,7 @@ vars:
   student: ""
   fast_words: 120000
   fast_start_steps: 700
-  fast_steps: 900
+  fast_steps: 1400
   paper_steps: 6000
   splice_held_out: "conversation,court,essay,letter,podcast"
   splice_steps: 450
@@ -36,9 +37,11 @@ workflows:
   all: [fetch, convert, train, calibrate, evaluate, package]
   # After `all`: train its weights on.
   refine: [fetch, convert, refine-train, refine-calibrate, evaluate, package]
-  # `all`, with a second stage in which the large model teaches.
-  taught: [fetch, convert, train, teach, taught-train, taught-calibrate, evaluate, package]
-  large: [fetch, convert, train, large-start, large-train, large-calibrate, large-evaluate]
+  # The bundled models. The large one teaches the default, which teaches the fast one.
+  large:
+    [fetch, convert, train, large-start, large-train, large-refine, large-calibrate, large-evaluate]
+  default:
+    [fetch, convert, train, teach, taught-train, taught-refine, taught-calibrate, evaluate, package]
   fast: [fetch, convert, fast-teach, fast-start, fast-train, fast-calibrate, fast-evaluate]
   paper: [fetch, convert, paper-train, paper-tables, paper-ablations]
   splice: [fetch, splice-prepare, splice-systems, splice-compare, splice-plot]
@@ -136,12 +139,20 @@ commands:
         --paths.teacher=${vars.work}/lessons/teacher.safetensors
         --training.max_steps=${vars.taught_steps}
 
+  - name: taught-refine
+    help: "Train those weights on, on gold labels alone"
+    script:
+      - >-
+        python -m spacy_anaphora.training train configs/refine.cfg ${vars.work}/taught-refined
+        --data=${vars.work}/data --encoder=${vars.encoder} --paths.weights=${vars.work}/taught
+        --training.max_steps=${vars.refine_steps}
+
   - name: taught-calibrate
     help: "Calibrate those weights, in place of the first stage's"
     script:
       - >-
-        python -m spacy_anaphora.training calibrate ${vars.work}/taught ${vars.work}/data
-        ${vars.work}/weights --encoder=${vars.encoder}
+        python -m spacy_anaphora.training calibrate ${vars.work}/taught-refined
+        ${vars.work}/data ${vars.work}/weights --encoder=${vars.encoder}
 
   - name: compare-sources
     help: "Train the default briefly with each further source of data, and score each run on dev"
@@ -166,11 +177,19 @@ commands:
         --data=${vars.work}/data --encoder=${vars.large_encoder} --cache=${vars.work}/large/cache
         --paths.weights=${vars.work}/large/started --training.max_steps=${vars.large_steps}
 
+  - name: large-refine
+    help: "Train the large model on, with more of GUM"
+    script:
+      - >-
+        python -m spacy_anaphora.training train configs/refine.cfg ${vars.work}/large/refined
+        --data=${vars.work}/data --encoder=${vars.large_encoder} --cache=${vars.work}/large/cache
+        --paths.weights=${vars.work}/large/trained --training.max_steps=${vars.large_refine_steps}
+
   - name: large-calibrate
     help: "Fit the large model's thresholds and confidence"
     script:
       - >-
-        python -m spacy_anaphora.training calibrate ${vars.work}/large/trained ${vars.work}/data
+        python -m spacy_anaphora.training calibrate ${vars.work}/large/refined ${vars.work}/data
         ${vars.work}/large/weights --encoder=${vars.large_encoder}
 
   - name: large-evaluate

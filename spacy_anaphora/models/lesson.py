@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from ..annotation.stamps import DETECTOR, RANKER, SPLIT
+from ..text.clauses import is_plain_clause
 from ..text.coordination import ends_by_start
 from ..text.words import Bounds, Text, text_order
 from .gold import Gold, is_variant, with_detected_boundaries
@@ -41,7 +42,7 @@ class Lesson:
         spans = [*trusted, *gold.non_referring]
         if not gold.scheme.boundaries or not (spans or gold.complete):
             return self._words.new_zeros(())
-        negatives = None if gold.complete else self._cut_short()
+        negatives = None if gold.complete else [*self._cut_short(), *self._unlisted_clauses]
         return detector.loss(detector(self._text, self._words), spans, negatives)
 
     def _cut_short(self) -> list[Bounds]:
@@ -68,11 +69,12 @@ class Lesson:
                 )
             elif bounds in gold.mentions:
                 target = gold.mentions[bounds]
-            elif gold.complete:
+            elif gold.complete or bounds in self._unlisted_clauses:
                 target = Target(*bounds, NO_MENTION)
             else:
                 target = Target(*bounds, UNKNOWN, may_corefer=not gold.scheme.whole_chains)
-            added = bounds not in self._detected or not gold.complete
+            is_judged = gold.complete or bounds in self._unlisted_clauses
+            added = bounds not in self._detected or not is_judged
             targets.append(replace(target, added=added, needed=bounds in needed))
         return ranker.loss(self._text, self._words, targets, logits)
 
@@ -108,6 +110,18 @@ class Lesson:
         }
 
     @cached_property
+    def _unlisted_clauses(self) -> set[Bounds]:
+        """Without these negatives, the clauses that are members would make every clause a mention.
+
+        A clause is a mention only if something points back to it, so few of these are wrong.
+        """
+        gold = self._gold
+        if gold.complete or not gold.scheme.boundaries:
+            return set()
+        unlisted = self._detected.keys() - gold.mentions.keys() - gold.non_referring.keys()
+        return {span for span in unlisted if is_plain_clause(self._text, span)}
+
+    @cached_property
     def _scores(self) -> Any:
         with torch.no_grad():
             return self._network.head(DETECTOR)(self._text, self._words)
@@ -133,7 +147,7 @@ class Lesson:
                     is_variant(self._text, span, (span[0], end)) for end in ends.get(span[0], ())
                 )
             }
-        spans = sorted(detected | listed, key=text_order)
+        spans = sorted(detected | listed | self._unlisted_clauses, key=text_order)
         with torch.no_grad():
             return spans, self._network.head(DETECTOR).logits_of(
                 self._scores, spans
