@@ -50,6 +50,12 @@ def test_expletives(nlp, text):
     assert doc[0]._.entity is None
 
 
+def test_a_clause_that_nothing_points_back_to_is_no_mention(nlp, fast):
+    for pipeline in (nlp, fast):
+        doc = pipeline("Ann met Tom. He smiled, and they left.")
+        assert [span.text for span in doc.spans["mentions"]] == ["Ann", "Tom", "He", "they"]
+
+
 def test_a_mention_on_the_last_token(nlp):
     assert chains(nlp("The owl saw a vole and caught it")) == [["a vole", "it"]]
 

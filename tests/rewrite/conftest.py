@@ -56,13 +56,20 @@ def marked(english_nlp):
 @pytest.fixture(scope="session")
 def check(marked):
     """Assert the rewriting of marked text, in which `{a he>Tom}` says what a mention becomes,
-    and `<are>is>` what other words become. Everything else must stay as it is."""
+    and `<are>is>` what other words become. Everything else must stay as it is.
 
-    def check(source, groups=None, tags=None, prepare=None, **options):
+    `details` are what the ranker would record, the same for every mention.
+    """
+
+    def check(source, groups=None, tags=None, prepare=None, details=None, **options):
         change = re.compile(r"\{(\w+) ([^{}>]*)>([^{}]*)\}|<([^<>]*)>([^<>]*)>")
         before = change.sub(lambda m: f"{{{m[1]} {m[2]}}}" if m[1] else m[4], source)
         after = _parse(change.sub(lambda m: m[3] if m[1] else m[5], source))[0]
-        assert resolve_text(marked(before, groups, tags, prepare), **options) == after
+        doc = marked(before, groups, tags, prepare)
+        for name, value in (details or {}).items():
+            cluster = doc.spans["coref_clusters_1"]
+            cluster.attrs |= {name: [value] * len(cluster), "scores": [1.0] * len(cluster)}
+        assert resolve_text(doc, **options) == after
 
     return check
 

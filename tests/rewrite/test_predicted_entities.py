@@ -18,36 +18,44 @@ def test_gender_must_fit(check, source):
 
 
 @pytest.mark.parametrize(
-    "source",
+    ("source", "label"),
     [
-        "{a The committee} met. {a She} was late.",
-        "{a The letter} came. {a He} was late.",
-        "{a The moth} rose. {a It>The moth} was pale. {a His} boots sank.",
-        "{a The moth} rose. {a He>The moth} was pale.",
-        "{a The ship} lost {a her>the ship's} mast.",
-        "{a The dog} woke. {a He>The dog} barked. {a It>The dog} was hungry.",
-        "{a The nurse} rang. {a It} was late.",
-        "{a Mr. Holt} rang. {a It} was late.",
-        "{a Robin} rang. {a She>Robin} was cross. {a It} was late.",
+        ("{a The committee} met. {a She} was late.", "organization"),
+        ("{a The letter} came. {a He} was late.", "object"),
+        ("{a The moth} rose. {a He>The moth} was pale.", "animal"),
+        ("{a The dog} woke. {a He>The dog} barked. {a It>The dog} was hungry.", "animal"),
+        ("{a The dog} woke. {a He>The dog} barked. {a It>The dog} was hungry.", ""),
+        ("{a The moth} rose. {a It>The moth} hit {a its>the moth's} lamp. {a His} boots sank.", ""),
+        ("{a The ship} lost {a her>the ship's} mast.", ""),
+        ("{a The nurse} rang. {a It} was late.", "person"),
+        ("{a The widow} rang. {a It} was late.", ""),
+        ("{a Mr. Holt} rang. {a It} was late.", ""),
+        ("{a Robin} rang. {a She>Robin} was cross. {a It} was late.", ""),
     ],
 )
-def test_animacy_must_fit(check, source):
-    check(source)
+def test_animacy_must_fit(check, source, label):
+    check(source, details={"types": label})
 
 
 @pytest.mark.parametrize(
-    "source",
+    ("source", "label"),
     [
-        "I bought {a a kettle}. {a They} are cheap.",
-        "{a The man} rang. {a They} were late.",
-        "{a Dr. Holt} rang. {a They} were late.",
-        "{a Robin} rang. {a She>Robin} was cross. {a They} were late.",
-        "I rang {a the hotel}. {a They>The hotel} <were>was> full.",
-        "I met {a a cyclist}. {a They>The cyclist} <were>was> lost.",
+        ("I bought {a a kettle}. {a They} are cheap.", "object"),
+        ("{a The man} rang. {a They} were late.", "person"),
+        ("{a Dr. Holt} rang. {a They} were late.", "person"),
+        ("{a Robin} rang. {a She>Robin} was cross. {a They} were late.", "person"),
+        ("I rang {a the hotel}. {a They>The hotel} <were>was> full.", "place"),
+        ("I rang {a the hotel}. {a They>The hotel} <were>was> full.", ""),
+        ("I met {a a cyclist}. {a They>The cyclist} <were>was> lost.", "person"),
     ],
 )
-def test_only_some_singular_phrases_replace_they(check, source):
-    check(source)
+def test_only_some_singular_phrases_replace_they(check, source, label):
+    check(source, details={"types": label})
+
+
+def test_a_phrase_that_the_model_calls_plural_does_not_replace_it(check):
+    check("I like {a cats}. {a It} purrs.", details={"plural": True})
+    check("I like {a pandas}. {a It>Pandas} is quick.", details={"plural": False})
 
 
 def test_the_nearer_of_two_unrelated_names_is_used(check):

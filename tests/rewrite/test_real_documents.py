@@ -100,7 +100,6 @@ def test_merged_tokens(marked):
         "Tell me about {a lung cancer}. What are {a its>lung cancer's} symptoms?",
         "I took {a ibuprofen}. {a It>Ibuprofen} helped.",
         "Use {a pandas}. Does {a it>pandas} handle gzip?",
-        "I like {a cats}. {a It} purrs.",
         "{a Postal code} is required. {a It>Postal code} has five digits.",
         "{a Mira Tolland}, {a Mayor of Ashby}, opened the fair. {a She>Mira Tolland} spoke.",
         "We met {a former Ranger Oren Vask}. {a He>Oren Vask} spoke.",

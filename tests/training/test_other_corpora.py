@@ -4,13 +4,16 @@ import hashlib
 import json
 
 import pytest
+import spacy
 import torch
 from markup import parse, toy_documents
 
 from spacy_anaphora.corpus import read_corpus, write_corpus
 from spacy_anaphora.models.gold import Gold, with_detected_boundaries
+from spacy_anaphora.models.lesson import Lesson
 from spacy_anaphora.models.ranker.classes import NEW_ENTITY, UNKNOWN, Target
 from spacy_anaphora.records import Scheme
+from spacy_anaphora.text.clauses import is_plain_clause
 from spacy_anaphora.text.reading import read
 from spacy_anaphora.training import source_trials
 from spacy_anaphora.training.free_groups import from_coordinations, from_members
@@ -110,6 +113,35 @@ def test_a_scheme_decides_which_stages_learn(make_toy):
     assert losses() == [True, True, True]
     assert losses(boundaries=False) == [False, True, True]
     assert losses(boundaries=False, groups=False) == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("words", "is_clause"),
+    [
+        ("Ann met Tom.", True),
+        ("Ann met Tom", True),
+        ("He smiled", True),
+        ("met Tom", False),
+        ("we all", False),
+        ("He", False),
+    ],
+)
+def test_plain_clauses(words, is_clause):
+    doc = spacy.blank("en")("Ann met Tom. He smiled, and we all left.")
+    start = doc.text.index(words)
+    span = doc.char_span(start, start + len(words))
+    assert is_plain_clause(read(doc).text, (span.start, span.end)) == is_clause
+
+
+def test_partial_annotation_teaches_that_unlisted_clauses_are_no_mentions(make_toy):
+    nlp = make_toy()
+    network, text = nlp.pipeline[0][1].network, read(nlp.make_doc("Ann met Tom.")).text
+    detector = network.head("mention_detector")
+    gold = Gold(False, Scheme(), {(0, 1): Target(0, 1, NEW_ENTITY, 0)}, {(3, 4): "expletive"})
+    with torch.no_grad():
+        detector.width_bias[2] += 100
+    Lesson(network, text, network.encoder(text), gold, True).loss("mention_detector").backward()
+    assert detector.width_bias.grad[2] > 0.9
 
 
 def test_a_link_to_an_unmarked_span_is_no_error_where_chains_have_gaps(make_toy):

@@ -167,7 +167,9 @@ def _candidate(
         return None
     if not phrase.is_definite and not phrase.is_name and _modifies_a_noun(mentions, mention):
         return None
-    if can_be_many and mention.is_plural is not None and not phrase.is_name:
+    if mention.is_plural is not None and not phrase.is_name:
+        if mention.is_plural and not can_be_many:
+            return None
         phrase = replace(phrase, is_plural=mention.is_plural)
     return Candidate(mention, replace(phrase, confidence=mention.score))
 

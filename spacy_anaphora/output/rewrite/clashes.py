@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ...text import english
-from ...text.grammar import nouns
+from ...text.grammar import lexicon
 from ...text.grammar.phrases import Phrase, Referent
 from ...text.grammar.prose import Prose
 from .mentions import Mention
@@ -34,7 +34,7 @@ class Usage:
     def suits(self, phrase: Phrase, label: str, referent: Referent) -> bool:
         """Whether the phrase has the number and animacy that such a pronoun calls for.
 
-        `label` is its type. The lists of nouns serve entities that come without one.
+        `label` is its type. Without one, and for a name, the entity's own pronouns decide.
         """
         if label in _PRONOUNS_OF and not phrase.is_name:
             return self._type_suits(phrase, label, referent)
@@ -42,7 +42,8 @@ class Usage:
             return self._can_be_he_or_she(phrase)
         if referent is Referent.THING:
             return self._can_be_it(phrase)
-        return referent is Referent.UNKNOWN or phrase.is_plural or self._can_be_they(phrase)
+        is_one_person = self._is_gendered(phrase) or _has_title(phrase)
+        return referent is Referent.UNKNOWN or phrase.is_plural or not is_one_person
 
     def gender_fits(self, pronoun: str, phrase: Phrase) -> bool:
         family = english.FAMILY_OF.get(pronoun)
@@ -64,29 +65,14 @@ class Usage:
         return self._counts["they"] < _CLEAR_MAJORITY * self._gendered or bool(_gender(phrase))
 
     def _can_be_he_or_she(self, phrase: Phrase) -> bool:
-        head = phrase.head
         if phrase.is_name:
             return _has_title(phrase) or not 0 < self._gendered < self._counts["it"]
-        if nouns.is_person(head) or nouns.is_creature(head) or nouns.may_be_agent(head):
-            return True
-        if nouns.is_thing(head) or nouns.is_group(head):
-            return False
-        return self._gendered >= _CLEAR_MAJORITY * self._counts["it"]
+        return bool(_gender(phrase)) or self._gendered >= self._counts["it"]
 
     def _can_be_it(self, phrase: Phrase) -> bool:
         if phrase.is_name:
             return not _has_title(phrase) and self._counts["it"] >= _CLEAR_MAJORITY * self._gendered
-        return not nouns.is_person(phrase.head)
-
-    def _can_be_they(self, phrase: Phrase) -> bool:
-        """Of singular phrases, only a body of people or a person of unstated gender is "they"."""
-        if self._is_gendered(phrase):
-            return False
-        head = phrase.head
-        if phrase.is_name:
-            return not _has_title(phrase)
-        is_someone = nouns.is_person(head) or head in {"baby", "child", "kid"}
-        return is_someone or nouns.is_group(head) or nouns.may_be_agent(head)
+        return not _gender(phrase) and self._counts["it"] >= self._gendered
 
 
 def _title(phrase: Phrase) -> str:
@@ -103,4 +89,4 @@ def _gender(phrase: Phrase) -> str | None:
     if phrase.is_name:
         # "King" and "Lady" also open the names of pubs and firms.
         word = _title(phrase) if _title(phrase) in _PERSONAL_TITLES else ""
-    return "he" if word in nouns.MALE else "she" if word in nouns.FEMALE else None
+    return "he" if word in lexicon.MALE else "she" if word in lexicon.FEMALE else None

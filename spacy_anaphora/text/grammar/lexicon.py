@@ -142,6 +142,18 @@ QUANTITY_NOUNS = word_set(
 PARTITIVE_NOUNS = QUANTITY_NOUNS | word_set(
     "amount form kind kinds pair part piece sort type types"
 )
+# English marks gender on few nouns, and the model has no score for it.
+MALE = word_set(
+    """bachelor baron baronet boy boyfriend brother chap dad daddy duke emperor father
+    gentleman grandfather grandpa grandson guy husband king lad lord man monk monsieur mr nephew
+    papa prince sir son uncle widower"""
+)
+FEMALE = word_set(
+    """actress aunt bride countess dame daughter duchess empress girl girlfriend governess
+    granddaughter grandma grandmother hostess lady landlady lass madam madame mademoiselle maid
+    maiden mama mamma miss mistress mme mom mother mrs ms mum niece nun princess queen sister
+    waitress widow wife woman"""
+)
 # Capitalised, these name someone only for whoever is speaking.
 FORMS_OF_ADDRESS = word_set(
     """aunt auntie brother dad daddy darling dear father grandfather grandma grandmother grandpa

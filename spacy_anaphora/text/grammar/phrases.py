@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from .. import english
-from . import lexicon, nouns
+from . import lexicon
 from . import word_classes as classes
 from .capitals import is_nationality, is_proper, without_shouting
-from .prose import Prose
+from .prose import Prose, Word
 from .trimming import Core, find_core, is_clause, strip_edges
 
 # Openers that introduce a referent or point to it, and what they become elsewhere.
@@ -20,6 +20,7 @@ _TITLE_PARTICLES = english.NAME_PARTICLES | english.word_set("a for in on to at 
 _MOST_TITLE_WORDS = 9
 _DEGREE_WORDS = english.word_set("almost far hardly nearly not so too very")
 _BARE_TITLES = english.word_set("mr mrs ms miss dr sir")
+_ADDRESSES = english.TITLES | lexicon.FORMS_OF_ADDRESS | lexicon.MALE | lexicon.FEMALE
 _BEFORE_A_ROLE = english.word_set("acting former future retired")
 _VAGUE_WORDS = english.word_set("few certain many more")
 
@@ -101,7 +102,7 @@ def _is_lower_case_name(text: Prose, core: Core) -> bool:
         and not (
             classes.is_adjective(word) or classes.is_verb_form(word) or word.tag in {"NN", "NNS"}
         )
-        and not nouns.is_listed(word.low.removesuffix("s"))
+        and word.low.removesuffix("s") not in _ADDRESSES
         for word in text.words[core.start : core.end]
     )
 
@@ -156,9 +157,9 @@ def _name_start(text: Prose, core: Core, referent: Referent) -> int | None:
         return None
     if not is_person:
         # "The software company Norvane", but not "the new iPhone" or "the steam Engine".
-        kind, is_known = text[start - 1].low, first in {"the", *english.POSSESSIVE_DETERMINERS}
-        is_kind = nouns.is_group(kind) or nouns.is_person(kind) or kind in {"name", "word", "term"}
-        return start if is_kind and is_known and not classes.is_plural(text[core.head]) else None
+        is_known = first in {"the", *english.POSSESSIVE_DETERMINERS}
+        is_named = is_known and _may_name_a_kind(text[start - 1])
+        return start if is_named and not classes.is_plural(text[core.head]) else None
     # In "former Ranger Oren Vask", the first capital is a role's.
     is_role = text[start - 1].low in _BEFORE_A_ROLE and text[start].low not in english.TITLES
     start += is_role and core.end - start == 3
@@ -166,6 +167,11 @@ def _name_start(text: Prose, core: Core, referent: Referent) -> int | None:
     has_article = first in english.ARTICLES | english.DEMONSTRATIVES
     is_full_name = core.end - start > 1 and not classes.is_adjective(text[start - 1])
     return start if not has_article or is_full_name or text[start].low in english.TITLES else None
+
+
+def _may_name_a_kind(word: Word) -> bool:
+    is_modifier = classes.is_adjective(word) or classes.is_verb_form(word)
+    return classes.is_content(word) and not is_modifier and word.low not in lexicon.MASS_NOUNS
 
 
 def _is_name_word(text: Prose, i: int, core: Core) -> bool:
@@ -312,7 +318,6 @@ def _only_looks_plural(text: Prose, core: Core, referent: Referent) -> bool:
         and core.end - core.start == 1
         and head.low.endswith("s")
         and not text.spellings[head.low[:-1]]
-        and not nouns.is_listed(head.low[:-1])
         and text[core.end].low not in {"are", "were", "have", "do"}
     )
 
