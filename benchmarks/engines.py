@@ -1,6 +1,6 @@
-"""Wordpieces a second of a bare encoder, in this package's arithmetic and in ONNX Runtime.
+"""Wordpieces a second of a bare encoder, in this package's arithmetic and in other engines.
 
-pip install onnx onnxruntime && python benchmarks/onnx_encoder.py [ENCODER]
+pip install ctranslate2 onnx onnxruntime && python benchmarks/engines.py [ENCODER]
 """
 
 import argparse
@@ -11,6 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import ctranslate2
+import numpy as np
 import onnxruntime
 import torch
 from onnxruntime.quantization import quantize_dynamic
@@ -20,7 +22,7 @@ from spacy_anaphora.encoder.onednn import processor_features
 from spacy_anaphora.encoder.reduced_transformer import SAMPLE, ReducedTransformer
 
 PIECES = 448
-PASSES = 4
+PASSES = 8
 # Other text than int8's own sample, which would flatter it.
 TEXT = Path(__file__).parents[1].joinpath("LICENSE").read_text(encoding="utf-8")
 
@@ -56,6 +58,13 @@ def onnx_paths(plain: LastLayer, ids: torch.Tensor) -> dict[str, Callable[[], to
     return {f"ONNX Runtime, {name}": partial(run, session) for name, session in sessions.items()}
 
 
+def ctranslate2_path(name: str, window: list[int]) -> Callable[[], torch.Tensor]:
+    with TemporaryDirectory() as folder:
+        ctranslate2.converters.TransformersConverter(name).convert(folder, None, "int8", force=True)
+        encoder = ctranslate2.Encoder(folder, intra_threads=torch.get_num_threads())
+    return lambda: torch.tensor(np.array(encoder.forward_batch([window]).last_hidden_state)[0])
+
+
 @torch.no_grad()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -72,6 +81,7 @@ def main() -> None:
 
     paths = {"torch, fp32": partial(plain, ids), "torch, int8": ours("int8")}
     paths |= {"torch, bf16": ours("bf16")} if "bf16" in processor_features() else {}
+    paths["CTranslate2, int8"] = ctranslate2_path(name, window)
     exact = plain(ids)
     for label, run in (paths | onnx_paths(plain, ids)).items():
         error = (run() - exact).norm() / exact.norm()
