@@ -10,7 +10,9 @@ from spacy.tokens import Doc, DocBin
 from spacy_anaphora.corpus import write_corpus
 from spacy_anaphora.formats import jsonl
 from spacy_anaphora.models.heads import Mentions
+from spacy_anaphora.models.ranker.choice import Decision
 from spacy_anaphora.models.speakers import chain
+from spacy_anaphora.models.speakers.bridges import cut_bridges
 from spacy_anaphora.models.storage import save_network
 from spacy_anaphora.text.reading import read
 from spacy_anaphora.training import speakers
@@ -125,3 +127,16 @@ def test_a_litbank_speaker_is_matched_to_an_entity_whose_number_differs(tmp_path
     (passage,) = read_quotations(tmp_path, tmp_path)
     ((span, speaker),) = (own.values() for own in passage["quotations"])
     assert (passage["text"][slice(*span)], speaker) == ("“ I won ”", "4")
+
+
+@pytest.mark.parametrize(("later", "clusters"), [("Tom", [0, 0, 2, 2]), ("Nora", [0] * 4)])
+def test_a_quoted_you_joins_no_two_names(later, clusters):
+    text = read(spacy.blank("en")(f'Nora sat. "Did you go?" asked {later}, and he sat.')).text
+    places = [text.words.index(word) for word in ("Nora", "you", "asked", "he")]
+    places[2] += 1
+    decisions = [
+        Decision((at, at + 1), at, i % 2 == 0, "person", 0, i - 1 if i else None)
+        for i, at in enumerate(places)
+    ]
+    cut_bridges(text, decisions)
+    assert [decision.cluster for decision in decisions] == clusters

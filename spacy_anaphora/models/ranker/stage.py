@@ -9,6 +9,7 @@ from ...text.words import text_order
 from ..heads import Candidates
 from ..passage import Passage
 from ..speakers.addressed import join_addressed
+from ..speakers.bridges import cut_bridges
 from ..speakers.stage import Attribution, attribute_quotations
 from ..split.rejoining import rejoin_groups
 from .characters import join_characters
@@ -49,7 +50,10 @@ def decide(
     results = [(given, next(decided) if given.roles else []) for given in givens]
     regrouped = []
     for passage, (given, decisions) in zip(batch, results, strict=True):
-        characters = join_characters(passage.reading.text, decisions, threshold)
+        text = passage.reading.text
+        if SPEAKER_HEAD in network.layers and not given.clustered and any(text.quotations):
+            cut_bridges(text, decisions)
+        characters = join_characters(text, decisions, threshold)
         if not given.clustered:
             join_addressed(network.layers.get(SPEAKER_HEAD), passage, decisions, characters)
             regrouped.append((passage, decisions))
