@@ -5,8 +5,8 @@ import re
 from spacy.language import Language
 
 from .dialogue import doc_from_turns
-from .output.rewrite.chunks import chunks_of
-from .output.rewrite.follow_ups import OWN_TOPIC, is_likely
+from .output.rewrite.chunks import Chunk, chunks_of
+from .output.rewrite.follow_ups import PERSON, is_about_a_thing, is_likely
 from .output.rewrite.outcomes import Rewriting
 
 __all__ = ["Conversation"]
@@ -14,6 +14,8 @@ __all__ = ["Conversation"]
 _MAX_TURNS = 8
 # A longer turn is remembered by the sentences at its two ends.
 _MAX_TURN_CHARACTERS = 800
+# The confidence that a reading without the answers needs.
+_SURE = 0.9
 _SENTENCE_GAP = re.compile(r"(?<=[.?!])\s+|\n+")
 
 
@@ -33,13 +35,24 @@ class Conversation:
         speaker: Who says it.
         text: What they say.
         """
-        doc = self._nlp(doc_from_turns(self._nlp, [*self._turns, (speaker, text)]))
-        rewriting, size = Rewriting(doc, min_confidence=OWN_TOPIC), len(doc.text)
+        turn = self._rewritten(self._turns, speaker, text)
+        own = [earlier for earlier in self._turns if earlier[0] == speaker]
+        if 0 < len(own) < len(self._turns) and not turn.edits:
+            # People go on about their own topic, so read the speaker's turns alone.
+            alone = self._rewritten(own, speaker, text)
+            edits = alone.edits
+            if edits and is_about_a_thing(edits[0]) and all(e.confidence >= _SURE for e in edits):
+                turn = alone
+        self._turns = [*self._turns, (speaker, _shortened(turn.text))][-_MAX_TURNS:]
+        return turn.text
+
+    def _rewritten(self, earlier: list[tuple[str, str]], speaker: str, text: str) -> Chunk:
+        doc = self._nlp(doc_from_turns(self._nlp, [*earlier, (speaker, text)]))
+        rewriting, size = Rewriting(doc, min_confidence=PERSON), len(doc.text)
         rewriting.add_pointers()
         rewriting.replacements = [r for r in rewriting.replacements if is_likely(rewriting.text, r)]
         (turn,) = chunks_of(rewriting, [(size - len(text), size)])
-        self._turns = [*self._turns, (speaker, _shortened(turn.text))][-_MAX_TURNS:]
-        return turn.text
+        return turn
 
 
 def _shortened(text: str) -> str:

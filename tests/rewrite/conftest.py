@@ -67,7 +67,7 @@ def check(marked):
         after = _parse(change.sub(lambda m: m[3] if m[1] else m[5], source))[0]
         doc = marked(before, groups, tags, prepare)
         for name, value in (details or {}).items():
-            cluster = doc.spans["coref_clusters_1"]
+            cluster = next(own for key, own in doc.spans.items() if key.startswith("coref_"))
             cluster.attrs |= {name: [value] * len(cluster), "scores": [1.0] * len(cluster)}
         assert resolve_text(doc, **options) == after
 

@@ -84,12 +84,29 @@ def test_the_latter_is_the_second_of_a_pair_unless_their_order_has_changed(answe
 
 @pytest.mark.parametrize(
     ("speaker", "score", "expected"),
-    [("user", 0.6, "the pump"), ("assistant", 0.8, "it"), ("assistant", 0.9, "the pump")],
+    [("user", 0.7, "the pump"), ("assistant", 0.8, "it"), ("assistant", 0.9, "the pump")],
 )
 def test_the_askers_own_topic_needs_less_confidence(speaker, score, expected):
     chat = Conversation(linking(["the pump", "it"], score=score))
     chat.add(speaker, "Look at the pump.")
     assert chat.add("user", "Can I mend it?") == f"Can I mend {expected}?"
+
+
+@pytest.mark.parametrize(("pronoun", "expected"), [("it", "Rex"), ("he", "he")])
+def test_without_a_link_it_is_read_again_among_the_askers_own_turns(pronoun, expected):
+    nlp = linking(["Rex", pronoun])
+
+    @spacy.Language.component("misled_by_answers")
+    def unlink(doc):
+        if "vet" in doc.text:
+            del doc.spans["coref_clusters_1"]
+        return doc
+
+    nlp.add_pipe("misled_by_answers")
+    chat = Conversation(nlp)
+    chat.add("user", "Look at Rex.")
+    chat.add("assistant", "Call a vet.")
+    assert chat.add("user", f"Is {pronoun} ill?") == f"Is {expected} ill?"
 
 
 def test_a_name_outlasts_the_turns_that_are_remembered_at_a_steady_cost():
@@ -99,4 +116,4 @@ def test_a_name_outlasts_the_turns_that_are_remembered_at_a_steady_cost():
     for _ in range(20):
         chat.add("assistant", "Yes. " * 500)
         assert chat.add("user", "Is it warm?") == "Is Lisbon warm?"
-    assert nlp.sizes[-1] == nlp.sizes[-21]
+    assert max(nlp.sizes[-6:]) == max(nlp.sizes[-36:-30])

@@ -30,6 +30,7 @@ def test_gender_must_fit(check, source):
         ("{a The nurse} rang. {a It} was late.", "person"),
         ("{a The widow} rang. {a It} was late.", ""),
         ("{a Mr. Holt} rang. {a It} was late.", ""),
+        ("{a Holt} rang. {a It} was late.", "person"),
         ("{a Robin} rang. {a She>Robin} was cross. {a It} was late.", ""),
     ],
 )
@@ -56,6 +57,18 @@ def test_only_some_singular_phrases_replace_they(check, source, label):
 def test_a_phrase_that_the_model_calls_plural_does_not_replace_it(check):
     check("I like {a cats}. {a It} purrs.", details={"plural": True})
     check("I like {a pandas}. {a It>Pandas} is quick.", details={"plural": False})
+
+
+@pytest.mark.parametrize(
+    ("source", "is_plural"),
+    [
+        ("When do I plant {a garlic}? Does {a it>garlic} need sun?", False),
+        ("Energy comes from {a mitochondria}. {a They>Mitochondria} have genes.", True),
+        ("Can I use {b {a dried peas} for soup}? I like {a them>dried peas}.", True),
+    ],
+)
+def test_the_models_type_and_number_show_a_bare_noun(check, source, is_plural):
+    check(source, details={"types": "plant", "plural": is_plural})
 
 
 def test_the_nearer_of_two_unrelated_names_is_used(check):

@@ -160,12 +160,13 @@ def _candidate(
         if whole := couple(text, ranges):
             return Candidate(mention, replace(whole, confidence=mention.score))
         return Candidate(mention, conjuncts=tuple(ranges))
-    phrase = phrase_from(text, mention.start, mention.end, referent)
+    number = mention.is_plural if mention.is_concrete else None
+    phrase = phrase_from(text, mention.start, mention.end, referent, number)
     if phrase is None or _is_about_another_entity(text, mentions, mention, referent):
         return None
     if _is_fragment(text, mentions, mention, phrase):
         return None
-    if not phrase.is_definite and not phrase.is_name and _modifies_a_noun(mentions, mention):
+    if not phrase.is_definite and not phrase.is_name and _modifies_a_noun(text, mentions, mention):
         return None
     if mention.is_plural is not None and not phrase.is_name:
         if mention.is_plural and not can_be_many:
@@ -184,9 +185,16 @@ def _is_about_another_entity(
         return False
     inner = mentions.covering(core.start, core.end)
     if inner is not None and inner.entity != mention.entity:
-        return True
+        return not _is_same_phrase(mentions, inner, mention)
     fills_sentence = text[start].starts_sentence and text[end].low in {".", "!", "?", ""}
     return (fills_sentence and core.lost_restriction) or is_clause(text, start, end)
+
+
+def _is_same_phrase(mentions: Mentions, inner: Mention, outer: Mention) -> bool:
+    """The detector may give a phrase both with its modifier and without."""
+    is_alike = (inner.label, inner.is_plural) == (outer.label, outer.is_plural)
+    is_known = outer.is_concrete and outer.is_plural is not None
+    return is_alike and is_known and len(mentions.of_entity[inner.entity]) == 1
 
 
 def _is_fragment(text: Prose, mentions: Mentions, mention: Mention, phrase: Phrase) -> bool:
@@ -213,9 +221,9 @@ def _is_fragment(text: Prose, mentions: Mentions, mention: Mention, phrase: Phra
     return classes.is_adjective(before) or before.low in english.POSSESSIVE_DETERMINERS - {"her"}
 
 
-def _modifies_a_noun(mentions: Mentions, mention: Mention) -> bool:
+def _modifies_a_noun(text: Prose, mentions: Mentions, mention: Mention) -> bool:
     """As "bus" does in "the bus stop": it has no determiner of its own."""
-    return any(
+    return text[mention.end].low not in english.PREPOSITIONS and any(
         other.end > mention.end and other.end - mention.end <= 2
         for start in range(mention.start - 3, mention.start + 1)
         for other in mentions.starting_at(start)

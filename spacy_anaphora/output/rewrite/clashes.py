@@ -38,6 +38,8 @@ class Usage:
         """
         if label in _PRONOUNS_OF and not phrase.is_name:
             return self._type_suits(phrase, label, referent)
+        if label == "person" and referent is Referent.THING:
+            return False
         if referent is Referent.PERSON:
             return self._can_be_he_or_she(phrase)
         if referent is Referent.THING:

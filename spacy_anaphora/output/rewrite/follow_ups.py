@@ -8,11 +8,12 @@ from ...text.grammar.phrases import Phrase, Referent
 from ...text.grammar.prose import Prose
 from .antecedents import Antecedents
 from .contractions import CLITICS, expand
+from .edit import Edit
 from .mentions import Mention, Mentions
 from .replacements import Change, Replacement
 
 # The least confidence of a replacement.
-OWN_TOPIC, _USUAL, _OTHERS_DESCRIPTION = 0.55, 0.75, 0.85
+PERSON, _OWN_TOPIC, _USUAL, _OTHERS_DESCRIPTION = 0.55, 0.65, 0.75, 0.85
 # Which of a pair each of these picks.
 _ORDINALS = {"the former": 0, "the former one": 0, "the latter": 1, "the latter one": 1}
 _POINTERS = {"that", "this", "those", "these", "that one", "this one", *_ORDINALS}
@@ -26,6 +27,12 @@ _MOTION = english.word_set(
 )
 
 
+def is_about_a_thing(edit: Edit) -> bool:
+    """Whether it replaces "it", "they" or "the former". "He" and "that" often take up an answer."""
+    old = english.fold(edit.old_text)
+    return old in _ORDINALS or english.FAMILY_OF.get(old.partition("'")[0]) in ("it", "they")
+
+
 def is_likely(text: Prose, replacement: Replacement) -> bool:
     """People go on about their own topic, and seldom about a thing that an answer only touched."""
     phrase, here = replacement.phrase, text[replacement.mention.start]
@@ -33,10 +40,11 @@ def is_likely(text: Prose, replacement: Replacement) -> bool:
     said = (
         word for word in text.words[: replacement.mention.start] if word.speaker == here.speaker
     )
-    if not phrase.conjuncts and not any(word.low == phrase.head for word in said):
-        return confidence >= (_USUAL if phrase.is_name else _OTHERS_DESCRIPTION)
-    is_gendered = english.FAMILY_OF.get(here.low) in ("he", "she")
-    return confidence >= (_USUAL if is_gendered else OWN_TOPIC)
+    if english.FAMILY_OF.get(here.low) in ("he", "she"):
+        return confidence >= PERSON
+    if phrase.conjuncts or any(word.low == phrase.head for word in said):
+        return confidence >= _OWN_TOPIC
+    return confidence >= (_USUAL if phrase.is_name else _OTHERS_DESCRIPTION)
 
 
 def replace_pointer(
@@ -63,7 +71,7 @@ def replace_pointer(
         return None
     if words == "there":
         start -= text[start - 1].low == "over"
-        new = _preposition(text, start, phrase) + phrase.text
+        new = _preposition(text, start, phrase, mention.label) + phrase.text
     elif words in english.DEMONSTRATIVES and phrase.is_plural != words.endswith("se"):
         return None
     else:
@@ -88,7 +96,7 @@ def _latest_pair(text: Prose, mentions: Mentions, position: int) -> tuple[Mentio
     return None
 
 
-def _preposition(text: Prose, there: int, place: Phrase) -> str:
+def _preposition(text: Prose, there: int, place: Phrase, label: str) -> str:
     before = text[there - 1].low
     if before in english.PREPOSITIONS - _NOT_ITS_PREPOSITIONS:
         return ""
@@ -97,4 +105,5 @@ def _preposition(text: Prose, there: int, place: Phrase) -> str:
     ):
         return "to "
     # Towns and countries have no article, unless they are plural.
-    return "at " if place.text.startswith("the ") and not place.is_plural else "in "
+    is_site = place.text.startswith("the ") and not place.is_plural
+    return "at " if is_site or label == "organization" else "in "

@@ -37,6 +37,11 @@ class Mention:
     label: str = ""
     is_plural: bool | None = None
 
+    @property
+    def is_concrete(self) -> bool:
+        """Whether its type is one that no verb or clause has."""
+        return self.label not in {"", "event", "abstract", "time"}
+
 
 class Mentions:
     def __init__(self, doc: Doc, text: Prose, min_confidence: float | None = None) -> None:

@@ -72,8 +72,13 @@ class Phrase:
         return owner + apostrophe + ("" if is_bare else "s")
 
 
-def phrase_from(text: Prose, start: int, end: int, referent: Referent) -> Phrase | None:
-    """The short, definite form of words `start` to `end`, if they have one that suits."""
+def phrase_from(
+    text: Prose, start: int, end: int, referent: Referent, noun_is_plural: bool | None = None
+) -> Phrase | None:
+    """The short, definite form of words `start` to `end`, if they have one that suits.
+
+    `noun_is_plural` is given where the model knows them for a noun phrase.
+    """
     start, end = strip_edges(text, start, end)
     if referent is Referent.MANY and text.join(start, min(end, start + 3)).lower() == "the others":
         return Phrase("the others", "others", start, is_plural=True, ends_in_plural=True)
@@ -91,7 +96,7 @@ def phrase_from(text: Prose, start: int, end: int, referent: Referent) -> Phrase
         return _name(text, name_start, core.end, core.head, referent)
     if referent is Referent.PERSON and _is_lower_case_name(text, core):
         return _name(text, core.start, core.end, core.head, referent)
-    return _description(text, core, referent)
+    return _description(text, core, referent, noun_is_plural)
 
 
 def _is_lower_case_name(text: Prose, core: Core) -> bool:
@@ -230,9 +235,11 @@ def _name(text: Prose, start: int, end: int, head: int, referent: Referent) -> P
     )
 
 
-def _description(text: Prose, core: Core, referent: Referent) -> Phrase | None:
+def _description(
+    text: Prose, core: Core, referent: Referent, noun_is_plural: bool | None
+) -> Phrase | None:
     first, head = text[core.start], text[core.head]
-    is_plural = classes.is_plural(head)
+    is_plural = classes.is_plural(head) or (bool(noun_is_plural) and core.end - core.start == 1)
     if referent in {Referent.PERSON, Referent.THING}:
         is_numberless = head.low in lexicon.NUMBERLESS_NOUNS or head.low.endswith("ics")
         if is_plural and not is_numberless and not _only_looks_plural(text, core, referent):
@@ -284,7 +291,8 @@ def _description(text: Prose, core: Core, referent: Referent) -> Phrase | None:
             return None
         if not determiner and not is_owned and not _can_be_bare(text, core):
             return None
-        if text[start - 1].low in english.ARTICLES or (not is_owned and _may_be_verb(text, core)):
+        is_noun = is_owned or noun_is_plural is not None or not _may_be_verb(text, core)
+        if text[start - 1].low in english.ARTICLES or not is_noun:
             return None
     words = text.join(start, core.end)
     if start == core.start and not _keeps_capital(text, core, referent):
