@@ -148,12 +148,15 @@ def test_a_link_to_an_unmarked_span_is_no_error_where_chains_have_gaps(make_toy)
     nlp = make_toy()
     network, text = nlp.pipeline[0][1].network, read(nlp.make_doc(toy_documents()[2].text)).text
 
-    def loss(may_corefer):
-        targets = [Target(0, 1, UNKNOWN, may_corefer=may_corefer), Target(4, 5, NEW_ENTITY, 0)]
+    def loss(may_corefer, word=4):
+        unmarked = Target(0, 1, UNKNOWN, may_corefer=may_corefer)
+        targets = [unmarked, Target(word, word + 1, NEW_ENTITY, 0)]
         words = network.encoder(text)
         return network.head("cluster_ranker").loss(text, words, targets, torch.full((2,), 5.0))
 
     assert loss(True) < 0.1 < 1 < loss(False)
+    # "Liz" is no pronoun, and has no word in common with "Bo".
+    assert loss(True, word=2) == loss(False, word=2)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ...text.words import Text
-from ..features import mention_facts
+from ..features import NAME, MentionFacts, mention_facts
 from ..layers import IMPOSSIBLE, marginal_loss
 from .classes import NEW_EITHER, NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING, UNKNOWN, Target
 
@@ -34,7 +34,8 @@ def ranker_loss(
     excused = torch.tensor([t.added and not t.needed for t in targets], device=words.device)
     classes = classes.masked_fill(excused[:, None] & (columns == NO_MENTION), IMPOSSIBLE)
     parts = ranker.project(vectors, detector_logits, reduced=False)
-    pairs = ranker.score_pairs(parts, mention_facts(text, starts, ends, heads), 0)
+    facts = mention_facts(text, starts, ends, heads)
+    pairs = ranker.score_pairs(parts, facts, 0)
 
     everyone = pairs.anaphors
     clusters = torch.where(entity >= 0, entity, -1 - everyone)
@@ -44,7 +45,9 @@ def ranker_loss(
     )
     known = own_class != UNKNOWN
 
-    doubtful = torch.tensor([t.may_corefer for t in targets], device=words.device)
+    unmarked = torch.tensor([t.may_corefer for t in targets], device=words.device)
+    doubtful = unmarked & _could_be_one(facts) if unmarked.any() else torch.zeros_like(coreferent)
+    doubtful_links = doubtful.gather(1, pairs.antecedents)
 
     def choice_loss(links: Tensor, right_links: Tensor, doubtful_links: Tensor) -> Tensor:
         """A doubtful link is right where no link is known to be, and otherwise no choice."""
@@ -64,12 +67,21 @@ def ranker_loss(
         vectors @ ranker.number, numbers.float(), (numbers != UNKNOWN).float(), reduction="sum"
     )
     return (
-        0.6
-        * choice_loss(links, right_links & (links > IMPOSSIBLE / 2), doubtful[pairs.antecedents])
-        + 0.6 * choice_loss(pairs.scores, right_links, doubtful[pairs.antecedents])
+        0.6 * choice_loss(links, right_links & (links > IMPOSSIBLE / 2), doubtful_links)
+        + 0.6 * choice_loss(pairs.scores, right_links, doubtful_links)
         + 0.3 * choice_loss(pairs.coarse, coreferent, doubtful)
         + 0.15 * (head_loss + type_loss + number_loss)
     )
+
+
+def _could_be_one(facts: MentionFacts) -> Tensor:
+    """[anaphors, antecedents]: a pronoun with anything, and phrases that have a word in common.
+
+    If any unmarked span would do, the ranker learns to link everything to one, such as a dateline.
+    """
+    words = facts.content[:, None, :, None]
+    share_a_word = ((words == facts.content[None, :, None, :]) & (words > 0)).flatten(2).any(2)
+    return share_a_word | (facts.form < NAME)[:, None]
 
 
 def _own_clusters(classes: Tensor, links: Tensor, antecedents: Tensor) -> Tensor:
