@@ -59,7 +59,7 @@ def find_groups(
             own_heads = (heads[first:last] - pack.word_edges[number]).tolist()
             variants = variant_pairs(own.text.words, own.spans, own.entities, own_heads)
             for i in anaphors:
-                speaker = frozenset({own.voices.get(i)} - {None, own.entities[i]})
+                speaker = frozenset({own.voices.get(i, own.entities[i])} - {own.entities[i]})
                 queries.append(_Query(number, i, speaker, variants))
     found: list[list[FoundGroup]] = [[] for _ in texts]
     if not queries:
