@@ -6,7 +6,7 @@ from spacy.language import Language
 
 from .dialogue import doc_from_turns
 from .output.rewrite.chunks import Chunk, chunks_of
-from .output.rewrite.follow_ups import PERSON, is_about_a_thing, is_likely
+from .output.rewrite.follow_ups import HE_OR_SHE, is_about_a_thing, is_likely
 from .output.rewrite.outcomes import Rewriting
 
 __all__ = ["Conversation"]
@@ -48,7 +48,7 @@ class Conversation:
 
     def _rewritten(self, earlier: list[tuple[str, str]], speaker: str, text: str) -> Chunk:
         doc = self._nlp(doc_from_turns(self._nlp, [*earlier, (speaker, text)]))
-        rewriting, size = Rewriting(doc, min_confidence=PERSON), len(doc.text)
+        rewriting, size = Rewriting(doc, min_confidence=HE_OR_SHE), len(doc.text)
         rewriting.add_pointers()
         rewriting.replacements = [r for r in rewriting.replacements if is_likely(rewriting.text, r)]
         (turn,) = chunks_of(rewriting, [(size - len(text), size)])

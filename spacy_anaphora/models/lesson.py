@@ -63,17 +63,17 @@ class Lesson:
             return self._words.new_zeros(())
         targets, needed = [], self._detected.keys() & gold.lone_members
         for bounds in spans:
+            is_judged = gold.complete or bounds in self._unlisted_clauses
             if bounds in gold.non_referring:
                 target = Target(
                     *bounds, NON_REFERRING + ranker.kinds.index(gold.non_referring[bounds])
                 )
             elif bounds in gold.mentions:
                 target = gold.mentions[bounds]
-            elif gold.complete or bounds in self._unlisted_clauses:
+            elif is_judged:
                 target = Target(*bounds, NO_MENTION)
             else:
                 target = Target(*bounds, UNKNOWN, may_corefer=not gold.scheme.whole_chains)
-            is_judged = gold.complete or bounds in self._unlisted_clauses
             added = bounds not in self._detected or not is_judged
             targets.append(replace(target, added=added, needed=bounds in needed))
         return ranker.loss(self._text, self._words, targets, logits)

@@ -47,7 +47,7 @@ def ranker_loss(
 
     unmarked = torch.tensor([t.may_corefer for t in targets], device=words.device)
     doubtful = unmarked & _could_be_one(facts) if unmarked.any() else torch.zeros_like(coreferent)
-    doubtful_links = doubtful.gather(1, pairs.antecedents)
+    doubtful_pairs = doubtful.gather(1, pairs.antecedents)
 
     def choice_loss(links: Tensor, right_links: Tensor, doubtful_links: Tensor) -> Tensor:
         """A doubtful link is right where no link is known to be, and otherwise no choice."""
@@ -67,8 +67,8 @@ def ranker_loss(
         vectors @ ranker.number, numbers.float(), (numbers != UNKNOWN).float(), reduction="sum"
     )
     return (
-        0.6 * choice_loss(links, right_links & (links > IMPOSSIBLE / 2), doubtful_links)
-        + 0.6 * choice_loss(pairs.scores, right_links, doubtful_links)
+        0.6 * choice_loss(links, right_links & (links > IMPOSSIBLE / 2), doubtful_pairs)
+        + 0.6 * choice_loss(pairs.scores, right_links, doubtful_pairs)
         + 0.3 * choice_loss(pairs.coarse, coreferent, doubtful)
         + 0.15 * (head_loss + type_loss + number_loss)
     )

@@ -3,10 +3,10 @@
 The ranker links those words before it is known who speaks, and they change hands at every turn.
 """
 
-from ...text.english import FAMILY_OF, fold
 from ...text.names import Name, are_related, has_pet_form, name_from
 from ...text.words import Text
 from ..ranker.choice import Decision, follow_links
+from .features import pronoun_of
 
 
 def cut_bridges(text: Text, decisions: list[Decision]) -> None:
@@ -28,6 +28,4 @@ def cut_bridges(text: Text, decisions: list[Decision]) -> None:
 
 
 def _is_quoted_party(text: Text, mention: Decision) -> bool:
-    start, end = mention.bounds
-    is_party = end - start == 1 and FAMILY_OF.get(fold(text.words[start])) in ("i", "you")
-    return is_party and text.quotations[start] > 0
+    return pronoun_of(text, mention) in ("i", "you") and text.quotations[mention.bounds[0]] > 0

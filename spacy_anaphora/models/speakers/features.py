@@ -31,6 +31,12 @@ _SENTENCE_ENDS = frozenset(".!?")
 _AROUND_A_CALL = frozenset(",.!?;:—\"'")
 
 
+def pronoun_of(text: Text, mention: Decision) -> str:
+    """Its subject form, if the mention is a personal pronoun."""
+    start, end = mention.bounds
+    return english.FAMILY_OF.get(english.fold(text.words[start]), "") if end - start == 1 else ""
+
+
 @dataclass
 class Turn:
     """What the head reads of one quotation. Candidate 0 is anyone who is not listed."""
@@ -85,9 +91,7 @@ class Scene:
         self.calls = [[i for i in own if self._is_call(decisions[i])] for own in self.inside]
 
     def pronoun(self, mention: Decision) -> str:
-        """Its subject form, if the mention is a personal pronoun."""
-        start, end = mention.bounds
-        return english.FAMILY_OF.get(self._word(start), "") if end - start == 1 else ""
+        return pronoun_of(self._text, mention)
 
     def turn(self, number: int, hidden: Container[int | None] = ()) -> Turn:
         """The `hidden` entities are no candidates."""

@@ -13,7 +13,7 @@ from .mentions import Mention, Mentions
 from .replacements import Change, Replacement
 
 # The least confidence of a replacement.
-PERSON, _OWN_TOPIC, _USUAL, _OTHERS_DESCRIPTION = 0.55, 0.65, 0.75, 0.85
+HE_OR_SHE, _OWN_TOPIC, _USUAL, _OTHERS_DESCRIPTION = 0.55, 0.65, 0.75, 0.85
 # Which of a pair each of these picks.
 _ORDINALS = {"the former": 0, "the former one": 0, "the latter": 1, "the latter one": 1}
 _POINTERS = {"that", "this", "those", "these", "that one", "this one", *_ORDINALS}
@@ -41,7 +41,7 @@ def is_likely(text: Prose, replacement: Replacement) -> bool:
         word for word in text.words[: replacement.mention.start] if word.speaker == here.speaker
     )
     if english.FAMILY_OF.get(here.low) in ("he", "she"):
-        return confidence >= PERSON
+        return confidence >= HE_OR_SHE
     if phrase.conjuncts or any(word.low == phrase.head for word in said):
         return confidence >= _OWN_TOPIC
     return confidence >= (_USUAL if phrase.is_name else _OTHERS_DESCRIPTION)
