@@ -6,7 +6,7 @@ from spacy.language import Language
 
 from .dialogue import doc_from_turns
 from .output.rewrite.chunks import Chunk, chunks_of
-from .output.rewrite.follow_ups import HE_OR_SHE, is_about_a_thing, is_likely
+from .output.rewrite.follow_ups import HE_OR_SHE, is_likely, points_to_a_thing
 from .output.rewrite.outcomes import Rewriting
 
 __all__ = ["Conversation"]
@@ -37,11 +37,11 @@ class Conversation:
         """
         turn = self._rewritten(self._turns, speaker, text)
         own = [earlier for earlier in self._turns if earlier[0] == speaker]
-        if 0 < len(own) < len(self._turns) and not turn.edits:
+        if 0 < len(own) < len(self._turns) and not turn.edits and points_to_a_thing(text):
             # People go on about their own topic, so read the speaker's turns alone.
             alone = self._rewritten(own, speaker, text)
-            edits = alone.edits
-            if edits and is_about_a_thing(edits[0]) and all(e.confidence >= _SURE for e in edits):
+            is_sure = alone.edits and all(edit.confidence >= _SURE for edit in alone.edits)
+            if is_sure and points_to_a_thing(alone.edits[0].old_text):
                 turn = alone
         self._turns = [*self._turns, (speaker, _shortened(turn.text))][-_MAX_TURNS:]
         return turn.text

@@ -109,6 +109,15 @@ def test_without_a_link_it_is_read_again_among_the_askers_own_turns(pronoun, exp
     assert chat.add("user", f"Is {pronoun} ill?") == f"Is {expected} ill?"
 
 
+def test_a_turn_that_points_to_nothing_is_read_once():
+    nlp = linking(["Rex", "it"])
+    chat = Conversation(nlp)
+    chat.add("user", "Look at Rex.")
+    chat.add("assistant", "Call a vet.")
+    assert chat.add("user", "Thanks a lot.") == "Thanks a lot."
+    assert len(nlp.sizes) == 3
+
+
 def test_a_name_outlasts_the_turns_that_are_remembered_at_a_steady_cost():
     nlp = linking(["Lisbon", "it"])
     chat = Conversation(nlp)

@@ -1,5 +1,6 @@
 """The words beside pronouns with which a question points back: "there", "that", "the former"."""
 
+import re
 from dataclasses import replace
 
 from ...text import english
@@ -8,7 +9,6 @@ from ...text.grammar.phrases import Phrase, Referent
 from ...text.grammar.prose import Prose
 from .antecedents import Antecedents
 from .contractions import CLITICS, expand
-from .edit import Edit
 from .mentions import Mention, Mentions
 from .replacements import Change, Replacement
 
@@ -27,10 +27,12 @@ _MOTION = english.word_set(
 )
 
 
-def is_about_a_thing(edit: Edit) -> bool:
-    """Whether it replaces "it", "they" or "the former". "He" and "that" often take up an answer."""
-    old = english.fold(edit.old_text)
-    return old in _ORDINALS or english.FAMILY_OF.get(old.partition("'")[0]) in ("it", "they")
+def points_to_a_thing(text: str) -> bool:
+    """Whether it has "it", "they" or "the former". "He" and "that" often take up an answer."""
+    words = re.findall(r"[^\W_]+", text.lower())
+    return any(
+        w in ("former", "latter") or english.FAMILY_OF.get(w) in ("it", "they") for w in words
+    )
 
 
 def is_likely(text: Prose, replacement: Replacement) -> bool:
