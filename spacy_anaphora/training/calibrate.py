@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -71,12 +72,8 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
     """On real text only: in written passages, groups are far too common."""
 
     def lenient() -> float:
-        counts = [
-            counts
-            for trial in trials
-            for counts in count_documents(trial.keys, trial.resolve_plurals().responses())
-        ]
-        return float(score_counts(counts).get("split", {}).get("lenient", {}).get("f1", 0))
+        scores = _pooled_scores([trial.resolve_plurals() for trial in trials])
+        return float(scores.get("split", {}).get("lenient", {}).get("f1", 0))
 
     def lenient_after_ranking() -> float:
         for trial in trials:
@@ -90,7 +87,7 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
     _choose(calibration, "group_bias", biases, lenient_after_ranking)
     if calibration.group_bias != biases[-1]:
         lenient_after_ranking()
-    _choose(calibration, "plural_threshold", (0.25, 0.15, 0.2, 0.3, 0.35, 0.4), lenient)
+    _choose(calibration, "plural_threshold", (0.25, 0.15, 0.2, 0.3, 0.35, 0.4, 0.5), lenient)
     outcomes = [o for trial in trials for o in member_outcomes(trial.resolve_plurals(0.1))]
     calibration.member = fit_line(outcomes)
 
@@ -99,14 +96,8 @@ def fit_rejoining(trials: Sequence[Trial], calibration: Calibration) -> None:
     """On the labelled plurals, whose chains are whole."""
 
     def conll() -> float:
-        counts = [
-            counts
-            for trial in trials
-            for counts in count_documents(
-                trial.keys, trial.rank().responses(), split_antecedents=False
-            )
-        ]
-        return float(score_counts(counts)["conll"])
+        ranked = [trial.rank() for trial in trials]
+        return float(_pooled_scores(ranked, split_antecedents=False)["conll"])
 
     if trials:
         _choose(calibration, "rejoin_threshold", (0.3, 1.0), conll)
@@ -147,6 +138,12 @@ def fit_evidence(
                     labels.append(kind == "split")
     inputs = np.array(evidence, float).reshape(-1, len(Evidence._fields))
     return tuple(fit_logistic(inputs, labels, prior, firmness))
+
+
+def _pooled_scores(trials: Sequence[Trial], **options: Any) -> dict[str, Any]:
+    keys = [key for trial in trials for key in trial.keys]
+    responses = [response for trial in trials for response in trial.responses()]
+    return score_counts(count_documents(keys, responses, **options))
 
 
 def _choose(

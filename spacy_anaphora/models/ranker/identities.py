@@ -7,7 +7,7 @@ and nor are two hints.
 from collections.abc import Sequence
 
 from ...records.hints import Hint
-from ...text.english import FAMILY_OF, POSSESSIVE_MARKS
+from ...text.english import FAMILY_OF, POSSESSIVE_MARKS, fold
 from ...text.names import Name, name_from
 from ...text.words import Text
 from ..features import name_words
@@ -39,7 +39,7 @@ def follow_identities(text: Text, decisions: list[Decision], hints: Sequence[Hin
         if link is None or decisions[link].cluster != decision.cluster:
             link = latest.get(decision.cluster, i)
         latest[decision.cluster] = i
-        pronoun, is_quoted = _pronoun(text, decision), text.quotations[decision.head]
+        pronoun, is_quoted = pronoun_of(text, decision), text.quotations[decision.head]
         target = entities.root(link)
         is_cut = (
             (voice and not is_quoted and pronoun in ("i", "you") and target in spoken_of)
@@ -90,7 +90,7 @@ def _identities(
     found: dict[int, Identity | None] = {}
     for i, mention in enumerate(decisions):
         words = " ".join(w for w in text.words[slice(*mention.bounds)] if w not in POSSESSIVE_MARKS)
-        if _pronoun(text, mention) == "i":
+        if pronoun_of(text, mention) == "i":
             is_own = not text.quotations[mention.head]
             found[i] = voices.get(text.speakers[mention.head]) if is_own else None
         elif hint := hinted.get(name_from(words)) or hinted.get(runs.get(i, ())):
@@ -101,9 +101,10 @@ def _identities(
     return {i: identity for i, identity in found.items() if identity}
 
 
-def _pronoun(text: Text, mention: Decision) -> str:
+def pronoun_of(text: Text, mention: Decision) -> str:
+    """Its subject form, if the mention is a personal pronoun."""
     start, end = mention.bounds
-    return FAMILY_OF.get(text.words[start].lower(), "") if end - start == 1 else ""
+    return FAMILY_OF.get(fold(text.words[start]), "") if end - start == 1 else ""
 
 
 def _is_other_pronoun(pronoun: str, identity: Identity | None) -> bool:

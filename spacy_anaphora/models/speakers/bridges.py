@@ -6,7 +6,7 @@ The ranker links those words before it is known who speaks, and they change hand
 from ...text.names import Name, are_related, has_pet_form, name_from
 from ...text.words import Text
 from ..ranker.choice import Decision, follow_links
-from .features import pronoun_of
+from ..ranker.identities import pronoun_of
 
 
 def cut_bridges(text: Text, decisions: list[Decision]) -> None:

@@ -14,6 +14,7 @@ from ...text import english
 from ...text.speech import Quote
 from ...text.words import Text
 from ..ranker.choice import Decision
+from ..ranker.identities import pronoun_of
 
 CANDIDATES = 8
 # The entity of candidate 0.
@@ -29,12 +30,6 @@ _TYPES = {"person": 0, "animal": 1, "organization": 2}
 _NEIGHBOURS = 3
 _SENTENCE_ENDS = frozenset(".!?")
 _AROUND_A_CALL = frozenset(",.!?;:—\"'")
-
-
-def pronoun_of(text: Text, mention: Decision) -> str:
-    """Its subject form, if the mention is a personal pronoun."""
-    start, end = mention.bounds
-    return english.FAMILY_OF.get(english.fold(text.words[start]), "") if end - start == 1 else ""
 
 
 @dataclass
