@@ -268,13 +268,14 @@ commands:
         --cache=${vars.work}/paper/cache --encoder=${vars.encoder}
 
   - name: paper-ablations
-    help: "Score the ablations of cluster history and oracle clusters"
+    help: "Score the ablations of cluster history, oracle clusters and lexical vectors"
     script:
       - >-
         python -m spacy_anaphora.training.paper ablations ${vars.work}/data
         ${vars.work}/paper/ablations Full=${vars.work}/paper/full
         No-cluster-history=${vars.work}/paper/no_history
         No-oracle-clusters=${vars.work}/paper/no_oracle
+        No-lexical-vectors=${vars.work}/paper/no_lexical
         --cache=${vars.work}/paper/cache --encoder=${vars.encoder}
 
   - name: splice-prepare

@@ -16,6 +16,7 @@ TINY = {
     "components.split_antecedent.model.alpha": 0.5,
     f"{ENCODER}.filters": 8,
     f"{ENCODER}.lstm_size": 16,
+    f"{ENCODER}.lexical_size": 8,
     f"{ENCODER}.lstm_layers": 2,
     f"{ENCODER}.lstm_dropout": 0.0,
     f"{ENCODER}.embedding_dropout": 0.0,

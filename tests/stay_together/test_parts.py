@@ -188,3 +188,11 @@ def test_the_cache_on_disk(network, text, tmp_path, monkeypatch):
     path.write_bytes(b"damaged")
     with pytest.raises(ValueError, match=path.name):
         network.encoder(text)
+
+
+def test_a_words_lexical_vector_is_the_same_in_any_place_and_case(nlp, network):
+    vectors = network.encoder(read(nlp.make_doc("The fox saw the crow")).text)
+    contextual, lexical = vectors[:, :-8], vectors[:, -8:]
+    assert torch.allclose(lexical[0], lexical[3], atol=1e-5)
+    assert not torch.allclose(lexical[1], lexical[4], atol=0.1)
+    assert not torch.allclose(contextual[0], contextual[3], atol=0.1)

@@ -6,7 +6,7 @@ from markup import parse, toy_documents
 
 from spacy_anaphora.corpus import write_corpus
 from spacy_anaphora.encoder.cache import CACHE_VARIABLE
-from spacy_anaphora.records import Mention
+from spacy_anaphora.records import Mention, NonReferring
 from spacy_anaphora.training.baselines import baselines
 from spacy_anaphora.training.paper.__main__ import main
 from spacy_anaphora.training.paper.given import give_mentions
@@ -80,6 +80,16 @@ def test_an_anaphor_that_the_ranker_links_is_lost_unless_it_is_given(
     assert row["Recall among discourse-new mentions"]["value"] == 0
     assert tables["table_5"]["Predicted clusters"]["Lenient F1"]["value"] == 0
     assert tables["table_5"]["Gold clusters"]["Lenient F1"]["value"] == 1
+
+
+def test_each_type_of_non_referring_expression_is_scored(report, paper_weights, tmp_path):
+    other = parse("[a Ann] is [- a cook] .", "other")
+    other.non_referring = [NonReferring(other.non_referring[0].mention, "predicate")]
+    write_corpus([*toy_documents(), other], tmp_path / "test.spacy")
+    tables = report("tables", tmp_path, f"own={paper_weights}", "--gold-splits=test")
+    row = tables["non_referring"]["own"]
+    assert list(row) == ["expletive", "predicate"]
+    assert row["expletive"]["value"] > row["predicate"]["value"] == 0
 
 
 def test_a_corpus_without_split_anaphors(report, toy_config, tmp_path):

@@ -91,7 +91,6 @@ def test_pretrained_puts_a_new_split_head_on_an_unchanged_base(
     del network.modules.heads[SPLIT], network.blocks[SPLIT]
     save_network(network, tmp_path / "base")
     overrides = {"paths.weights": str(tmp_path / "base"), "training.max_steps": 60}
-    overrides[f"components.{SPLIT}.model.every_antecedent"] = False
     overrides |= {"training.frozen_components": [DETECTOR, RANKER], "training.eval_frequency": 59}
     spacy_train(paper_config, tmp_path / "out", overrides=overrides)
     nlp = spacy.load(tmp_path / "out" / "model-last")

@@ -26,8 +26,10 @@ def build_encoder(
     lstm_layers: int,
     lstm_size: int,
     lstm_dropout: float,
+    lexical_size: int = 0,
 ) -> Model:
     require(min(filter_widths, default=0) > 0, "filter_widths", filter_widths, "widths above 0")
+    require(lexical_size >= 0, "lexical_size", lexical_size, "0 or more")
     rates = {"embedding_dropout": embedding_dropout, "lstm_dropout": lstm_dropout}
     for key, rate in rates.items():
         require(0 <= rate < 1, key, rate, "at least 0 and below 1")
@@ -40,7 +42,7 @@ def build_encoder(
         lstm_size=lstm_size,
     )
     others = {"context": context, "static_vectors": static_vectors, "filter_widths": filter_widths}
-    return encoder_model(BiLSTMEncoder, **sizes, **rates, **others)
+    return encoder_model(BiLSTMEncoder, **sizes, **rates, **others, lexical_size=lexical_size)
 
 
 @registry.architectures("spacy_anaphora.RatioPruner.v1")

@@ -12,6 +12,7 @@ from ...encoder.pretrained import Pretrained
 from ...text.words import Text
 from .characters import CharacterCNN
 from .frozen_layers import FrozenLayers
+from .lexical import LexicalVectors
 from .sentence_lstm import SentenceLSTM
 from .static_vectors import StaticVectors
 
@@ -42,6 +43,7 @@ class BiLSTMEncoder(Encoder):
         lstm_layers: int,
         lstm_size: int,
         lstm_dropout: float,
+        lexical_size: int,
         static_table: dict[str, Any] | None = None,
     ) -> None:
         super().__init__(pretrained)
@@ -59,8 +61,12 @@ class BiLSTMEncoder(Encoder):
         inputs += self.static.width if self.static else 0
         self.embedding_dropout = embedding_dropout
         self.lstm = SentenceLSTM(inputs, lstm_size, lstm_layers, lstm_dropout)
-        self.width = 2 * lstm_size
-        self.norm = nn.LayerNorm(self.width)
+        self.lexical: LexicalVectors | None = None
+        if lexical_size:
+            table = self.transformer.get_input_embeddings()
+            self.lexical = LexicalVectors(table, self.split, lexical_size)
+        self.width = 2 * lstm_size + lexical_size
+        self.norm = nn.LayerNorm(2 * lstm_size)
         nn.init.constant_(self.norm.weight, _SCALE)
         self._kept: dict[Text, Tensor] = {}
         self._kept_words = 0
@@ -114,4 +120,6 @@ class BiLSTMEncoder(Encoder):
         embedded = torch.cat(parts, 1)
         embedded = nn.functional.dropout(embedded, self.embedding_dropout, self.lstm.training)
         output: Tensor = self.norm(self.lstm(embedded, lengths))
-        return output * self.lstm.sentence_mask(output, lengths) if self.lstm.training else output
+        if self.lstm.training:
+            output = output * self.lstm.sentence_mask(output, lengths)
+        return torch.cat([output, self.lexical(words)], 1) if self.lexical else output

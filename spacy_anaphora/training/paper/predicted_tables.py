@@ -39,6 +39,10 @@ def predicted_tables(
     main = parts[corpus.stem]
     rows = {name: _entities(main.keys, own) for name, own in main.resolved.items()}
     tables = {"entities": Table(f"Entities, {corpus.stem}", rows)}
+    kinds = sorted({own.kind for key in main.keys for own in key.non_referring})
+    if len(kinds) > 1:
+        rows = {name: _by_kind(main.keys, own, kinds) for name, own in main.resolved.items()}
+        tables["non_referring"] = Table(f"Non-referring F1 by type, {corpus.stem}", rows)
     if plurals:
         parts["pooled"] = pooled(list(parts.values()))
     for title, part in parts.items():
@@ -125,6 +129,11 @@ def _entities(keys: Sequence[Document], responses: Sequence[Document]) -> Row:
         "Mention F1": scores["CoNLL F1"].cell("mention", "f1"),
         "Non-referring F1": scores["CoNLL F1"].cell("non_referring", "f1"),
     }
+
+
+def _by_kind(keys: list[Document], responses: list[Document], kinds: list[str]) -> Row:
+    scores = Scores(keys, responses, split_antecedents=False)
+    return {kind: scores.cell("non_referring", "by_type", kind, "f1") for kind in kinds}
 
 
 def _splits(scores: Scores) -> Row:

@@ -18,8 +18,8 @@ _SPLIT_ONLY: dict[str, Any] = {
     "training.frozen_components": [DETECTOR, RANKER],
     "training.optimizer.grad_clip": 0.0,
 }
-# These leave the learning rate at half, and the runs after "shared" go on from there.
-_FIRST_PARTS = ("mentions", "shared")
+# It leaves the learning rate at half, and the runs after it go on from there.
+_FIRST_PART = "shared"
 _SECOND_PART: dict[str, Any] = {f"{_RATE}.initial_rate": 0.0005, "system.seed": 2}
 _GOLD_MENTIONS: dict[str, Any] = {f"components.{RANKER}.model.gold_mentions": True}
 _ALPHA = f"components.{SPLIT}.model.alpha"
@@ -32,6 +32,12 @@ _MAIN_ONLY: dict[str, Any] = {
     )
 }
 _SHORT_BASE = _BASE_ONLY | _MAIN_ONLY
+_ABLATIONS: dict[str, dict[str, Any]] = {
+    "full": {},
+    "no_history": {f"components.{RANKER}.model.history": False},
+    "no_oracle": {f"components.{RANKER}.model.oracle_clusters": False},
+    "no_lexical": {f"components.{DETECTOR}.model.encoder.lexical_size": 0},
+}
 _DEV_SETS = ("dev.spacy", "nonfiction_dev.jsonl")
 # The best of these on dev becomes "pretrained", and "joint" takes its alpha.
 _ALPHAS = {f"alpha_{alpha}": alpha for alpha in (0.01, 0.1, 1.0)}
@@ -47,8 +53,7 @@ class Run(NamedTuple):
 
 
 RUNS = {
-    "mentions": Run(0.15, _MAIN_ONLY | {"nlp.pipeline": [DETECTOR]}),
-    "shared": Run(0.6, _SHORT_BASE, "mentions"),
+    "shared": Run(0.6, _SHORT_BASE),
     "base": Run(0.15, _BASE_ONLY | _SECOND_PART, "shared"),
     **{name: Run(0.4, _SPLIT_ONLY | {_ALPHA: alpha}, "base") for name, alpha in _ALPHAS.items()},
     "marginal": Run(
@@ -61,13 +66,7 @@ RUNS = {
         _SPLIT_ONLY | _GOLD_MENTIONS | {f"components.{SPLIT}.model.gold_anaphors": True},
         "gold_base",
     ),
-    "full": Run(0.04, _SHORT_BASE, "mentions"),
-    "no_history": Run(
-        0.04, _SHORT_BASE | {f"components.{RANKER}.model.history": False}, "mentions"
-    ),
-    "no_oracle": Run(
-        0.04, _SHORT_BASE | {f"components.{RANKER}.model.oracle_clusters": False}, "mentions"
-    ),
+    **{name: Run(0.06, _SHORT_BASE | changes) for name, changes in _ABLATIONS.items()},
 }
 
 
@@ -88,7 +87,7 @@ def train_runs(
             continue
         own = max(round(run.length * steps), 1)
         overrides = common | run.overrides | {"training.max_steps": own}
-        if name in _FIRST_PARTS:
+        if name == _FIRST_PART:
             overrides[f"{_RATE}.total_steps"] = 2 * own
         if run.start:
             overrides.setdefault("system.seed", 1)
