@@ -1,8 +1,8 @@
-"""What a transformer's frozen layers gave, kept for the later passes over a corpus."""
+"""What frozen layers gave, kept for the later passes over a corpus."""
 
 import hashlib
 import os
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 
 import safetensors.torch
@@ -16,6 +16,13 @@ _MAX_VALUES_IN_MEMORY = 2**31
 
 def cache_folder() -> str | None:
     return os.environ.get(CACHE_VARIABLE) or None
+
+
+def checksum_of(tensors: Iterable[Tensor]) -> str:
+    digest = hashlib.sha256()
+    for tensor in tensors:
+        digest.update(tensor.detach().float().cpu().contiguous().numpy().data)
+    return digest.hexdigest()
 
 
 class FrozenCache:
@@ -43,6 +50,11 @@ class FrozenCache:
         elif self._values < _MAX_VALUES_IN_MEMORY:
             self._kept[key] = outputs
             self._values += outputs.numel()
+
+    def fetch(self, key: Hashable, compute: Callable[[], Tensor]) -> Tensor:
+        if (outputs := self.get(key)) is None:
+            self.put(key, outputs := compute().cpu())
+        return outputs
 
     def _path(self, key: Hashable) -> Path | None:
         if self._shared and (folder := cache_folder()):

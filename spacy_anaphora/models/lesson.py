@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from ..annotation.stamps import DETECTOR, RANKER, SPLIT
+from ..encoder.cache import FrozenCache, checksum_of
 from ..text.clauses import is_plain_clause
 from ..text.coordination import ends_by_start
 from ..text.words import Bounds, Text, text_order
@@ -22,12 +23,22 @@ _CANDIDATES_PER_WORD = 0.42
 
 
 class Lesson:
-    """With `joint`, the split loss reaches the parts that the ranker uses."""
+    """With `joint`, the split loss reaches the parts that the ranker uses.
+
+    A `cache` keeps what the detector and the ranker find, while they are frozen.
+    """
 
     def __init__(
-        self, network: Network, text: Text, words: Tensor, gold: Gold, joint: bool
+        self,
+        network: Network,
+        text: Text,
+        words: Tensor,
+        gold: Gold,
+        joint: bool,
+        cache: FrozenCache | None = None,
     ) -> None:
         self._network, self._text, self._words, self._joint = network, text, words, joint
+        self._cache = cache
         self._gold = (
             gold if gold.scheme.boundaries else with_detected_boundaries(gold, text, self._detected)
         )
@@ -93,21 +104,31 @@ class Lesson:
         groups = GoldGroups(anaphors, gold.members, gold.unsure.union(unlisted.values()))
         return network.head(SPLIT).loss(network.head(RANKER), mentions, groups, self._joint)
 
-    @torch.no_grad()
     def _unlisted_entities(self) -> dict[Bounds, int]:
         """The model's own entities where partial annotation is silent: they are no members."""
+        cache = self._cache
+        table = cache.fetch(self._ranking_key(), self._ranked) if cache else self._ranked()
+        offset = 1 + max(target.entity for target in self._gold.mentions.values())
+        return {(start, end): offset + cluster for start, end, cluster in table.tolist()}
+
+    def _ranking_key(self) -> str:
+        network, gold, stages = self._network, self._gold, (DETECTOR, RANKER)
+        weights = (own for stage in stages for own in network.head(stage).parameters())
+        settings = [network.blocks[stage] for stage in stages], network.calibration
+        listed = sorted(gold.mentions), sorted(gold.non_referring), gold.scheme
+        return repr((checksum_of([self._words, *weights]), settings, listed))
+
+    @torch.no_grad()
+    def _ranked(self) -> Tensor:
+        """The start, end and cluster of each mention that is not listed."""
         (spans, logits), listed = self._candidates, self._gold.mentions
         roles = [Role.REFERRING if bounds in listed else Role.FREE for bounds in spans]
         batch = [Candidates(self._text, self._words, spans, logits, roles)]
         (decisions,) = self._network.head(RANKER).predict(
             batch, self._network.calibration, 0.5, False
         )
-        offset = 1 + max(target.entity for target in listed.values())
-        return {
-            decision.bounds: offset + decision.cluster
-            for decision in decisions
-            if decision.cluster is not None and decision.bounds not in listed
-        }
+        found = [d for d in decisions if d.cluster is not None and d.bounds not in listed]
+        return torch.tensor([(*d.bounds, d.cluster) for d in found], dtype=torch.long)
 
     @cached_property
     def _unlisted_clauses(self) -> set[Bounds]:

@@ -12,7 +12,9 @@ import torch
 from thinc.api import Optimizer, set_dropout_rate
 from torch import Tensor, nn
 
+from ..annotation.stamps import SPLIT
 from ..encoder.adapters import is_adapter
+from ..encoder.cache import FrozenCache
 from ..text.reading import Reading
 from ..text.words import Text
 from .encoder_layers import Batch
@@ -31,6 +33,7 @@ class Trainer:
         self.optimizer = torch.optim.AdamW([{"params": []}], fused=True)
         # A further loss on the word vectors, which adds to their `grad`.
         self.add_gradient: Callable[[list[Text], list[Tensor]], None] | None = None
+        self._cache = FrozenCache()
         self._batch: Any = None
         self._losses: dict[str, float] = {}
         self._stepped: set[str] = set()
@@ -66,9 +69,10 @@ class Trainer:
         # A listener's upstream pipe may learn, whatever is frozen here.
         needs_gradient = with_encoder or network.tok2vec is not None
         vectors = [output.detach().requires_grad_(needs_gradient) for output in outputs]
+        cache = self._cache if list(stages) == [SPLIT] and not needs_gradient else None
         for reading, words, gold in zip(readings, vectors, golds, strict=True):
             if gold is not None and reading.tokens:
-                lesson = Lesson(network, reading.text, words, gold, with_encoder)
+                lesson = Lesson(network, reading.text, words, gold, with_encoder, cache)
                 for stage in stages:
                     with _learning(network.head(stage), dropout):
                         loss = lesson.loss(stage)

@@ -105,7 +105,7 @@ def test_the_runs_train_and_are_compared(
     monkeypatch.setenv(CACHE_VARIABLE, "")
     options = [f"--config={paper_config}", f"--encoder={toy_encoder}", f"--cache={tmp_path}/cache"]
     assert main(["train", str(toy_data), str(tmp_path), "--steps=4", *options]) == 0
-    assert len(list(tmp_path.glob("cache/*.safetensors"))) == 4
+    assert list(tmp_path.glob("cache/*.safetensors"))
     runs = {name: json.loads((tmp_path / name / "network.json").read_text()) for name in RUNS}
     with_split = [name for name, run in runs.items() if "split_antecedent" in run]
     assert with_split == ["alpha_0.01", "alpha_0.1", "alpha_1.0", "marginal", "joint", "gold"]

@@ -17,6 +17,7 @@ from thinc.api import Adam
 
 from spacy_anaphora import to_doc
 from spacy_anaphora.annotation.stamps import DETECTOR, RANKER, SPLIT, STAGES
+from spacy_anaphora.encoder.cache import CACHE_VARIABLE
 from spacy_anaphora.models.modules import trained_tensors
 from spacy_anaphora.models.storage import load_network, save_network
 from spacy_anaphora.records import NonReferring
@@ -152,6 +153,39 @@ def test_a_partly_annotated_document_teaches_its_links(start):
     document.partial = True
     losses = fit(nlp, [make_example(nlp, document)], 10)
     assert all(losses[-1][stage] < losses[0][stage] for stage in STAGES)
+
+
+def test_runs_on_one_frozen_base_share_its_output(start, tmp_path, monkeypatch):
+    document = parse("[a Ann] met [b Tom] in town . [c=a+b They] hid [a her] hat .")
+    document.partial = True
+
+    def split_loss(nlp):
+        torch.manual_seed(0)
+        return nlp.update([make_example(nlp, document)], sgd=False, exclude=[DETECTOR, RANKER])
+
+    expected = split_loss(start())
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path))
+    assert split_loss(start()) == expected
+    # The transformer's output, the BiLSTM's, and the unlisted entities.
+    assert len(list(tmp_path.iterdir())) == 3
+    nlp = start()
+    assert split_loss(nlp) == expected
+    assert len(list(tmp_path.iterdir())) == 3
+    fit(nlp, [make_example(nlp, document)], 1)
+    split_loss(nlp)
+    assert len(list(tmp_path.iterdir())) == 5
+
+
+def test_a_base_without_lexical_vectors_takes_a_split_head(paper_config, tmp_path):
+    setting = f"components.{DETECTOR}.model.encoder.lexical_size"
+    short = {setting: None, "training.max_steps": 1}
+    train(paper_config, tmp_path / "base", short | {"nlp.pipeline": [DETECTOR, RANKER]})
+    path = tmp_path / "base/network.json"
+    description = json.loads(path.read_text())
+    del description["encoder"]["lexical_size"]
+    path.write_text(json.dumps(description))
+    train(paper_config, tmp_path / "out", short | {"paths.weights": str(tmp_path / "base")})
+    assert SPLIT in json.loads((tmp_path / "out/network.json").read_text())
 
 
 @pytest.mark.parametrize("mode", ["default", "floret"])

@@ -26,9 +26,10 @@ def build_encoder(
     lstm_layers: int,
     lstm_size: int,
     lstm_dropout: float,
-    lexical_size: int = 0,
+    lexical_size: int | None = None,
 ) -> Model:
     require(min(filter_widths, default=0) > 0, "filter_widths", filter_widths, "widths above 0")
+    lexical_size = lexical_size or 0
     require(lexical_size >= 0, "lexical_size", lexical_size, "0 or more")
     rates = {"embedding_dropout": embedding_dropout, "lstm_dropout": lstm_dropout}
     for key, rate in rates.items():

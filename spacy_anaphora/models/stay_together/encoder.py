@@ -8,8 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from ...encoder.base import Encoder
+from ...encoder.cache import FrozenCache, checksum_of
 from ...encoder.pretrained import Pretrained
 from ...text.words import Text
+from ..modules import trained_tensors
 from .characters import CharacterCNN
 from .frozen_layers import FrozenLayers
 from .lexical import LexicalVectors
@@ -17,7 +19,6 @@ from .sentence_lstm import SentenceLSTM
 from .static_vectors import StaticVectors
 
 _CHUNK_WORDS = 4096
-_MAX_KEPT_WORDS = 1_000_000
 # The starting size of the transformer's vectors and of the output: Adam's 1e-3 suits it.
 _SCALE = 0.5
 
@@ -68,8 +69,7 @@ class BiLSTMEncoder(Encoder):
         self.width = 2 * lstm_size + lexical_size
         self.norm = nn.LayerNorm(2 * lstm_size)
         nn.init.constant_(self.norm.weight, _SCALE)
-        self._kept: dict[Text, Tensor] = {}
-        self._kept_words = 0
+        self._outputs, self._checksum = FrozenCache(), ""
 
     @property
     def saved_state(self) -> dict[str, Any]:
@@ -89,17 +89,17 @@ class BiLSTMEncoder(Encoder):
 
     def forget(self) -> None:
         super().forget()
-        self._kept, self._kept_words = {}, 0
+        self._outputs, self._checksum = FrozenCache(), ""
 
     @torch.no_grad()
     def _unchanging(self, text: Text) -> Tensor:
-        vectors = self._kept.get(text)
-        if vectors is None:
-            vectors = self._encode(text, self._frozen(text, training=True)).cpu()
-            if self._kept_words < _MAX_KEPT_WORDS:
-                self._kept[text] = vectors
-                self._kept_words += len(text)
-        return vectors.to(self.mix.device)
+        """The cache's folder shares these among all the runs on one base system."""
+        self._checksum = self._checksum or checksum_of(trained_tensors(self).values())
+        vectors = self._outputs.fetch(
+            (self._checksum, self._frozen.identity, text),
+            lambda: self._encode(text, self._frozen(text, training=True)).half(),
+        )
+        return vectors.to(self.mix)
 
     def _encode(self, text: Text, layers: Tensor) -> Tensor:
         """Some sentences at a time, which bounds the memory for a long text."""

@@ -27,7 +27,7 @@ class FrozenLayers:
         # Two special pieces, and two positions that RoBERTa keeps back.
         self._window: int = min(window, config.max_position_embeddings - 4)
         self._context = min(context, self._window // 4)
-        self._identity = checksum, self.layers, self._window, self._context
+        self.identity = checksum, self.layers, self._window, self._context
         self._cache = FrozenCache()
 
     def __call__(self, text: Text, *, training: bool) -> Tensor:
@@ -36,10 +36,8 @@ class FrozenLayers:
         dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
         if not (training or cache_folder()):
             return self._compute(text, torch.float32, FrozenProducts())
-        key = self._identity, dtype, text.words, text.spaced, text.sentences, text.speakers
-        if (output := self._cache.get(key)) is None:
-            output = self._compute(text, dtype, self._products).cpu()
-            self._cache.put(key, output)
+        key = self.identity, dtype, text.words, text.spaced, text.sentences, text.speakers
+        output = self._cache.fetch(key, lambda: self._compute(text, dtype, self._products))
         return output.to(device)
 
     @torch.no_grad()

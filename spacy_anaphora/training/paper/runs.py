@@ -92,6 +92,9 @@ def train_runs(
         if run.start:
             overrides.setdefault("system.seed", 1)
             overrides["paths.weights"] = str(output / run.start)
+        if name not in (_FIRST_PART, "base"):
+            # Only the base system's curve is of use, and the others are scored at their end.
+            overrides["training.eval_frequency"] = own + 1
         if name == "joint":
             overrides[_ALPHA] = read_description(output / "pretrained").blocks[SPLIT]["alpha"]
         print(f"{name}: {own} steps", flush=True)
