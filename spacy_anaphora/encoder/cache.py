@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
 import safetensors.torch
@@ -16,13 +16,6 @@ _MAX_VALUES_IN_MEMORY = 2**31
 
 def cache_folder() -> str | None:
     return os.environ.get(CACHE_VARIABLE) or None
-
-
-def checksum_of(tensors: Iterable[Tensor]) -> str:
-    digest = hashlib.sha256()
-    for tensor in tensors:
-        digest.update(tensor.detach().float().cpu().contiguous().numpy().data)
-    return digest.hexdigest()
 
 
 class FrozenCache:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -70,10 +71,7 @@ class Pretrained:
     @cached_property
     def checksum(self) -> str:
         """SHA-256 of the pretrained values, whichever file they came from."""
-        digest = hashlib.sha256()
-        for name in sorted(self._keys):
-            digest.update(self.tensor(name).contiguous().numpy().data)
-        return digest.hexdigest()
+        return checksum_of(map(self.tensor, sorted(self._keys)))
 
     @cached_property
     def setup_checksum(self) -> str:
@@ -108,6 +106,14 @@ class Pretrained:
 
     def _all_tensors(self) -> dict[str, Tensor]:
         return self._tensors or {name: self.tensor(name) for name in self._keys}
+
+
+def checksum_of(tensors: Iterable[Tensor]) -> str:
+    """SHA-256 of their values in float32."""
+    digest = hashlib.sha256()
+    for tensor in tensors:
+        digest.update(tensor.detach().float().cpu().contiguous().numpy().data)
+    return digest.hexdigest()
 
 
 def write_tensors(tensors: dict[str, Tensor], path: Path) -> None:

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from ..annotation.stamps import DETECTOR, RANKER, SPLIT
-from ..encoder.cache import FrozenCache, checksum_of
+from ..encoder.cache import FrozenCache
+from ..encoder.pretrained import checksum_of
 from ..text.clauses import is_plain_clause
 from ..text.coordination import ends_by_start
 from ..text.words import Bounds, Text, text_order

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..annotation.stamps import SPLIT
-from ..metrics import count_documents, score_counts
+from ..metrics import count_documents, score_counts, score_documents
 from ..models.calibration import Calibration
 from ..models.split.evidence import Evidence
 from ..models.storage import save_network
@@ -143,7 +143,7 @@ def fit_evidence(
 def _pooled_scores(trials: Sequence[Trial], **options: Any) -> dict[str, Any]:
     keys = [key for trial in trials for key in trial.keys]
     responses = [response for trial in trials for response in trial.responses()]
-    return score_counts(count_documents(keys, responses, **options))
+    return score_documents(keys, responses, **options)
 
 
 def _choose(

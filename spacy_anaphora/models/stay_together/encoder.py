@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from ...encoder.base import Encoder
-from ...encoder.cache import FrozenCache, checksum_of
-from ...encoder.pretrained import Pretrained
+from ...encoder.cache import FrozenCache
+from ...encoder.pretrained import Pretrained, checksum_of
 from ...text.words import Text
 from ..modules import trained_tensors
 from .characters import CharacterCNN
