@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
         "teach",
         "label unlabelled text, and keep the word vectors, for distillation",
         *("weights", "texts", "plurals", "data", "output"),
-        options="words encoder",
+        options="words snippet-words labelled encoder",
     )
     step(
         "start-student",
@@ -46,6 +46,12 @@ def _parser() -> argparse.ArgumentParser:
         "put trained heads on the untrained encoder of a config",
         *("weights", "config", "data", "output"),
         options="encoder new-encoder",
+    )
+    step(
+        "deepen",
+        "give more of the encoder's layers adapters",
+        *("weights", "output"),
+        options="layers encoder",
     )
     step(
         "calibrate",
@@ -115,7 +121,9 @@ def _run(args: argparse.Namespace, rest: list[str]) -> None:
         from .distillation.teacher import teach
 
         folders = args.texts, args.plurals, args.data, args.output
-        teach(str(args.weights), *folders, int(args.words or 400_000), args.encoder)
+        words, snippet_words = int(args.words or 400_000), int(args.snippet_words or 0)
+        labelled = args.labelled.split(",") if args.labelled else []
+        teach(str(args.weights), *folders, words, args.encoder, snippet_words, labelled)
     elif args.step == "start-student":
         from .distillation.student import start_student
 
@@ -126,6 +134,10 @@ def _run(args: argparse.Namespace, rest: list[str]) -> None:
 
         encoders = args.encoder, args.new_encoder
         transplant(str(args.weights), args.config, args.data, args.output, *encoders)
+    elif args.step == "deepen":
+        from .deepening import deepen
+
+        deepen(str(args.weights), args.output, int(args.layers or 0), args.encoder)
     elif args.step == "calibrate":
         from .calibrate import calibrate
 

@@ -11,7 +11,7 @@ from spacy_anaphora.encoder.cache import CACHE_VARIABLE
 from spacy_anaphora.text.reading import read
 from spacy_anaphora.training.__main__ import main
 from spacy_anaphora.training.distillation.imitation import Imitation
-from spacy_anaphora.training.distillation.texts import sample_passages
+from spacy_anaphora.training.distillation.texts import sample_passages, sample_snippets
 from spacy_anaphora.training.train import train
 from spacy_anaphora.training.trial import Resolver, Trial
 
@@ -117,3 +117,30 @@ def test_the_frozen_layers_are_shared_between_runs(project, toy_overrides, tmp_p
     assert written[0] == written[1] != {}
     first, second = (load_file(tmp_path / run / "network.safetensors") for run in "ab")
     torch.testing.assert_close(first, second)
+
+
+def test_snippets_have_a_pronoun_after_two_names(tmp_path):
+    lines = [
+        "Rain fell. Marsh wrote to the guild. Okoro replied at once. She was late. Snow came.",
+        "Marsh arrived in Leeds. He was cold.",
+        "Marsh waited. Okoro laughed. They left.",
+        "When Marsh's cart overturned, Okoro said that he would walk.",
+    ]
+    (tmp_path / "wikipedia").mkdir()
+    (tmp_path / "wikipedia/Guild").write_text("\n".join(lines))
+    assert sorted(sample_snippets(tmp_path, set(), 100)) == [
+        "Marsh wrote to the guild. Okoro replied at once. She was late.",
+        lines[3],
+    ]
+    assert sample_snippets(tmp_path, {"Guild"}, 100) == sample_snippets(tmp_path, set(), 0) == []
+
+
+def test_the_teacher_keeps_vectors_for_further_labelled_corpora(taught, toy_config, tmp_path):
+    text = "Nobody else has this sentence."
+    (taught / "extra.jsonl").write_text(json.dumps({"id": "a", "text": text, "entities": {}}))
+    paths = [toy_config["weights"], taught / "text", taught / "no-labels", taught, tmp_path]
+    options = ["--labelled=extra", "--words=1", f"--encoder={toy_config['encoder']}"]
+    assert main(["teach", *map(str, paths), *options]) == 0
+    words = read(spacy.blank("en")(text)).text
+    assert Imitation(tmp_path / "teacher.safetensors").knows(words)
+    assert not Imitation(taught / "teacher.safetensors").knows(words)

@@ -1,5 +1,6 @@
 """Run the teacher once: its labels for unlabelled text, and its word vectors for all the text."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from ..prepare import held_out_sources
 from ..readers import create_corpus
 from ..trial import Resolver
 from .imitation import METRIC, input_layers, vectors_key
-from .texts import sample_passages
+from .texts import sample_passages, sample_snippets
 
 # Groups are missed more often than they are invented, so the rest are no safe negatives.
 _LEAST_GROUP_PROBABILITY = 0.08
@@ -34,12 +35,20 @@ def teach(
     output: Path,
     words: int,
     encoder: str | None,
+    snippet_words: int = 0,
+    corpora: Sequence[str] = (),
 ) -> None:
-    """Write silver.spacy and teacher.safetensors to the folder `output`."""
+    """Write silver.spacy and teacher.safetensors to the folder `output`.
+
+    Vectors are kept for the training part, and for the further `corpora` in `data`.
+    """
     resolver = Resolver(weights, encoder)
     tensors = {METRIC: _metric(resolver.network)}
-    labelled = [example.predicted for example in create_corpus(data / "train.spacy")(resolver.nlp)]
-    passages = sample_passages(texts, held_out_sources(plurals), words)
+    paths = [data / "train.spacy", *(data / f"{name}.jsonl" for name in corpora)]
+    labelled = [own.predicted for path in paths for own in create_corpus(path)(resolver.nlp)]
+    held_out = held_out_sources(plurals)
+    passages = sample_passages(texts, held_out, words)
+    passages += sample_snippets(texts, held_out, snippet_words)
     if not passages:
         raise ValueError(
             f"{texts}: none of its folders of text is there, such as wikipedia or web."
