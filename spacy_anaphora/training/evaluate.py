@@ -52,7 +52,8 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
     for name in ("passages_dev", f"real_{split}", f"nonfiction_{split}"):
         if (data / f"{name}.jsonl").exists():
             trial = resolved(f"{name}.jsonl", raw=True)
-            report["plurals"][name] = _plurals([trial])
+            by_genre = {genre: _split_figures(*own) for genre, own in _genres(trial).items()}
+            report["plurals"][name] = _plurals([trial]) | {"by_genre": by_genre}
             real += [trial] if name.startswith("real") else []
     report["plurals"]["pooled"] = _plurals(real)
     report["calibration_error"] = {
@@ -84,19 +85,30 @@ def _coreference(trial: Trial) -> dict[str, Any]:
 
 
 def _by_genre(trial: Trial) -> dict[str, Any]:
-    counts = count_documents(trial.keys, trial.responses(), split_antecedents=False)
     return {
-        genre: _scores_with_intervals(
-            [c for c, k in zip(counts, trial.keys, strict=True) if k.genre == genre]
-        )["conll"]
-        for genre in sorted({key.genre for key in trial.keys} - {""})
+        genre: _scores_with_intervals(count_documents(*own, split_antecedents=False))["conll"]
+        for genre, own in _genres(trial).items()
     }
 
 
+def _genres(trial: Trial) -> dict[str, tuple[list[Document], list[Document]]]:
+    """The keys and the responses of each genre."""
+    genres: dict[str, tuple[list[Document], list[Document]]] = {}
+    for key, response in zip(trial.keys, trial.responses(), strict=True):
+        if key.genre:
+            keys, responses = genres.setdefault(key.genre, ([], []))
+            keys.append(key)
+            responses.append(response)
+    return dict(sorted(genres.items()))
+
+
 def _plurals(trials: Sequence[Trial]) -> dict[str, Any]:
-    """The model's figures, and the paper's baselines on the same entities and anaphors."""
     keys = [key for trial in trials for key in trial.keys]
-    responses = [response for trial in trials for response in trial.responses()]
+    return _split_figures(keys, [response for trial in trials for response in trial.responses()])
+
+
+def _split_figures(keys: Sequence[Document], responses: Sequence[Document]) -> dict[str, Any]:
+    """The model's figures, and the paper's baselines on the same entities and anaphors."""
 
     def figures(responses: Sequence[Document]) -> dict[str, Any]:
         scores = _scores_with_intervals(count_documents(keys, responses)).get("split", {})

@@ -23,7 +23,10 @@ Prose = tuple[str, list[int]]
 
 
 def with_text(labels: dict[str, Any], texts: Path) -> dict[str, Any]:
-    """The passage without its markup. TNE lies beside the folder `texts`, and the rest in it."""
+    """The passage without its markup, with its source's folder as its genre.
+
+    TNE lies beside the folder `texts`, and the rest in it.
+    """
     name, start, end = labels["source"], labels["start"], labels["end"]
     path = (texts.parent if name.startswith("tne/") else texts) / name
     source = _posts(path)[labels.get("post", "")]
@@ -34,6 +37,7 @@ def with_text(labels: dict[str, Any], texts: Path) -> dict[str, Any]:
         .startswith(labels["sha1"])
     ):
         raise ValueError(f"{name} is not the text that was labelled")
+    labels = {"genre": name.partition("/")[0], **labels}
     if path.suffix not in _PROSE:
         return {**labels, "text": text}
     prose, places = _PROSE[path.suffix](source)

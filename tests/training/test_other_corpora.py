@@ -179,6 +179,7 @@ def test_labels_on_markup_move_to_its_prose(tmp_path, name, source, prose):
     labels |= {"sha1": hashlib.sha1(source[start:end].encode()).hexdigest()}
     passage = with_text({**labels, "entities": {"a": [[0, 3]], "b": [[tom, tom + 3]]}}, tmp_path)
     assert (passage["text"], texts(passage)) == (prose, {"a": ["Ann"], "b": ["Tom"]})
+    assert name.startswith(passage["genre"] + "/")
 
 
 @pytest.mark.parametrize(
