@@ -20,6 +20,8 @@ vars:
   mix_steps: 120
   large_steps: 1800
   large_refine_steps: 300
+  large_deep_layers: 11
+  large_deep_steps: 1500
   # A folder with the large model's pretrained encoder.
   large_encoder: ""
   # The weights that teach the fast model, and a folder with the student's pretrained encoder.
@@ -28,6 +30,9 @@ vars:
   fast_words: 120000
   fast_start_steps: 700
   fast_steps: 1400
+  fast_refine_words: 200000
+  fast_snippet_words: 250000
+  fast_refine_steps: 1200
   paper_steps: 6000
   splice_held_out: "conversation,court,essay,letter,podcast"
   splice_steps: 450
@@ -39,10 +44,27 @@ workflows:
   refine: [fetch, convert, refine-train, refine-calibrate, evaluate, package]
   # The bundled models. The large one teaches the default, which teaches the fast one.
   large:
-    [fetch, convert, train, large-start, large-train, large-refine, large-calibrate, large-evaluate]
+    - fetch
+    - convert
+    - train
+    - large-start
+    - large-train
+    - large-refine
+    - large-deepen
+    - large-calibrate
+    - large-evaluate
   default:
     [fetch, convert, train, teach, taught-train, taught-refine, taught-calibrate, evaluate, package]
-  fast: [fetch, convert, fast-teach, fast-start, fast-train, fast-calibrate, fast-evaluate]
+  fast:
+    - fetch
+    - convert
+    - fast-teach
+    - fast-start
+    - fast-train
+    - fast-teach-more
+    - fast-refine
+    - fast-calibrate
+    - fast-evaluate
   paper: [fetch, convert, paper-train, paper-tables, paper-ablations]
   splice: [fetch, splice-prepare, splice-systems, splice-compare, splice-plot]
   mix: [fetch, convert, compare-sources]
@@ -185,11 +207,25 @@ commands:
         --data=${vars.work}/data --encoder=${vars.large_encoder} --cache=${vars.work}/large/cache
         --paths.weights=${vars.work}/large/trained --training.max_steps=${vars.large_refine_steps}
 
+  - name: large-deepen
+    help: "Give more of the large model's layers adapters, and train it on"
+    script:
+      - >-
+        python -m spacy_anaphora.training deepen ${vars.work}/large/refined
+        ${vars.work}/large/deepened --layers=${vars.large_deep_layers}
+        --encoder=${vars.large_encoder}
+      - >-
+        python -m spacy_anaphora.training train configs/refine.cfg ${vars.work}/large/deep
+        --data=${vars.work}/data --encoder=${vars.large_encoder} --cache=${vars.work}/large/cache
+        --paths.weights=${vars.work}/large/deepened --training.max_steps=${vars.large_deep_steps}
+        --system.seed=1 --corpora.train.shares.gap=0.4
+        --training.optimizer.learn_rate.initial_rate=0.0004 --training.optimizer.adapter_rate=0.6
+
   - name: large-calibrate
     help: "Fit the large model's thresholds and confidence"
     script:
       - >-
-        python -m spacy_anaphora.training calibrate ${vars.work}/large/refined ${vars.work}/data
+        python -m spacy_anaphora.training calibrate ${vars.work}/large/deep ${vars.work}/data
         ${vars.work}/large/weights --encoder=${vars.large_encoder}
 
   - name: large-evaluate
@@ -230,11 +266,33 @@ commands:
         --data=${vars.work}/data --encoder=${vars.student}
         --paths.weights=${vars.work}/fast/started --training.max_steps=${vars.fast_steps}
 
+  - name: fast-teach-more
+    help: "Have the teacher read more text, snippets with hard pronouns, and the labelled passages"
+    script:
+      - >-
+        python -m spacy_anaphora.training teach ${vars.teacher} ${vars.work}/corpora/text
+        ${vars.plurals} ${vars.work}/data ${vars.work}/fast/lessons
+        --words=${vars.fast_refine_words} --snippet-words=${vars.fast_snippet_words}
+        --labelled=gap,nonfiction_positive --encoder=${vars.encoder}
+
+  - name: fast-refine
+    help: "Train the student on, with those lessons"
+    script:
+      - >-
+        python -m spacy_anaphora.training train configs/fast.cfg ${vars.work}/fast/refined
+        --data=${vars.work}/data --encoder=${vars.student}
+        --paths.weights=${vars.work}/fast/trained
+        --paths.silver=${vars.work}/fast/lessons/silver.spacy
+        --paths.teacher=${vars.work}/fast/lessons/teacher.safetensors
+        --training.max_steps=${vars.fast_refine_steps} --system.seed=1
+        --corpora.train.shares.nonfiction_positive=0.7
+        --training.optimizer.learn_rate.initial_rate=0.0007
+
   - name: fast-calibrate
     help: "Fit the student's thresholds and confidence"
     script:
       - >-
-        python -m spacy_anaphora.training calibrate ${vars.work}/fast/trained ${vars.work}/data
+        python -m spacy_anaphora.training calibrate ${vars.work}/fast/refined ${vars.work}/data
         ${vars.work}/fast/weights --encoder=${vars.student}
 
   - name: fast-evaluate

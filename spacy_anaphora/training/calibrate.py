@@ -18,8 +18,8 @@ from .speakers import add_speaker_head
 from .trial import Resolver, Trial
 
 _FIRMNESS = 20.0
-# A wrong replacement does as much harm as three right ones do good.
-_PATH_THRESHOLD = 0.75
+# On GUM dev, the replacements that a lower one adds are little better than guesses.
+_PATH_THRESHOLD = 0.6
 # With the most documents to take, so that novels do not outweigh non-fiction.
 _PLURAL_SETS = {"real_dev.jsonl": 55, "nonfiction_dev.jsonl": 0}
 
