@@ -17,6 +17,7 @@ vars:
   refine_steps: 700
   taught_words: 200000
   taught_steps: 1500
+  taught_finish_steps: 180
   mix_steps: 120
   large_steps: 1800
   large_refine_steps: 300
@@ -54,7 +55,16 @@ workflows:
     - large-calibrate
     - large-evaluate
   default:
-    [fetch, convert, train, teach, taught-train, taught-refine, taught-calibrate, evaluate, package]
+    - fetch
+    - convert
+    - train
+    - teach
+    - taught-train
+    - taught-refine
+    - taught-finish
+    - taught-calibrate
+    - evaluate
+    - package
   fast:
     - fetch
     - convert
@@ -169,11 +179,21 @@ commands:
         --data=${vars.work}/data --encoder=${vars.encoder} --paths.weights=${vars.work}/taught
         --training.max_steps=${vars.refine_steps}
 
+  - name: taught-finish
+    help: "End with a few steps at half the learning rate, and with more of TNE"
+    script:
+      - >-
+        python -m spacy_anaphora.training train configs/refine.cfg ${vars.work}/taught-finished
+        --data=${vars.work}/data --encoder=${vars.encoder}
+        --paths.weights=${vars.work}/taught-refined --training.max_steps=${vars.taught_finish_steps}
+        --system.seed=2 --corpora.train.shares.tne=0.2
+        --training.optimizer.learn_rate.initial_rate=0.00015
+
   - name: taught-calibrate
     help: "Calibrate those weights, in place of the first stage's"
     script:
       - >-
-        python -m spacy_anaphora.training calibrate ${vars.work}/taught-refined
+        python -m spacy_anaphora.training calibrate ${vars.work}/taught-finished
         ${vars.work}/data ${vars.work}/weights --encoder=${vars.encoder}
 
   - name: compare-sources
