@@ -21,6 +21,7 @@ from thinc.api import Config
 from tqdm import tqdm
 
 from ..encoder.frozen_products import FrozenProducts
+from ..encoder.onednn import processor_features
 from ..models.network import Network
 from ..models.storage import save_network
 from ..pipeline.neighbours import anaphora_pipes
@@ -123,8 +124,10 @@ def fast_arithmetic() -> Iterator[None]:
     # Gradients through masked softmaxes underflow, and denormal numbers are slow.
     torch.set_flush_denormal(True)
     before = torch.get_float32_matmul_precision()
-    # Hands float32 products to oneDNN where it has bfloat16: twice as fast as MKL on AMD.
-    torch.set_float32_matmul_precision("medium")
+    # Hands float32 products to oneDNN: twice as fast as MKL on AMD with bfloat16. With AVX-512
+    # alone it gains nothing, and compiles a kernel for each new shape.
+    if "bf16" in processor_features() or torch.cuda.is_available():
+        torch.set_float32_matmul_precision("medium")
     try:
         yield
     finally:
