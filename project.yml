@@ -34,6 +34,7 @@ vars:
   fast_refine_words: 200000
   fast_snippet_words: 250000
   fast_refine_steps: 1200
+  fast_finish_steps: 2200
   paper_steps: 6000
   splice_held_out: "conversation,court,essay,letter,podcast"
   splice_steps: 450
@@ -73,6 +74,7 @@ workflows:
     - fast-train
     - fast-teach-more
     - fast-refine
+    - fast-finish
     - fast-calibrate
     - fast-evaluate
   paper: [fetch, convert, paper-train, paper-tables, paper-ablations]
@@ -308,11 +310,26 @@ commands:
         --corpora.train.shares.nonfiction_positive=0.7
         --training.optimizer.learn_rate.initial_rate=0.0007
 
+  - name: fast-finish
+    help: "Train the student on, with more of the teacher's labels and of GAP"
+    script:
+      - >-
+        python -m spacy_anaphora.training train configs/fast.cfg ${vars.work}/fast/finished
+        --data=${vars.work}/data --encoder=${vars.student}
+        --paths.weights=${vars.work}/fast/refined
+        --paths.silver=${vars.work}/fast/lessons/silver.spacy
+        --paths.teacher=${vars.work}/fast/lessons/teacher.safetensors
+        --training.max_steps=${vars.fast_finish_steps} --system.seed=2
+        --corpora.train.shares.main=3.0 --corpora.train.shares.silver=1.1
+        --corpora.train.shares.gap=0.8
+        --corpora.train.shares.nonfiction_positive=0.9 --corpora.train.shares.tne=0.06
+        --training.optimizer.learn_rate.initial_rate=0.0007
+
   - name: fast-calibrate
     help: "Fit the student's thresholds and confidence"
     script:
       - >-
-        python -m spacy_anaphora.training calibrate ${vars.work}/fast/refined ${vars.work}/data
+        python -m spacy_anaphora.training calibrate ${vars.work}/fast/finished ${vars.work}/data
         ${vars.work}/fast/weights --encoder=${vars.student}
 
   - name: fast-evaluate
