@@ -1,7 +1,5 @@
 """Low-rank adapters (Hu et al. 2021, arXiv 2106.09685)."""
 
-from collections.abc import Mapping
-
 import torch
 from torch import Tensor, nn
 
@@ -14,6 +12,10 @@ class Adapter(nn.Module):
         bound = inputs**-0.5
         self.adapter_down = nn.Parameter(torch.empty(rank, inputs).uniform_(-bound, bound))
         self.adapter_up = nn.Parameter(torch.zeros(outputs, rank))
+
+    def add_to(self, weight: Tensor) -> Tensor:
+        """In place."""
+        return weight.addmm_(self.adapter_up, self.adapter_down, alpha=_SCALE)
 
 
 class AdaptedLinear(Adapter):
@@ -43,12 +45,3 @@ def add_adapters(module: nn.Module, rank: int) -> None:
 
 def is_adapter(parameter_name: str) -> bool:
     return ".adapter_" in parameter_name
-
-
-def merged(name: str, base: Tensor, adapters: Mapping[str, Tensor]) -> Tensor:
-    """The pretrained tensor `name`, plus its adapter if it has one."""
-    layer = name.removesuffix(".weight")
-    if f"{layer}.adapter_up" not in adapters:
-        return base
-    up, down = adapters[f"{layer}.adapter_up"], adapters[f"{layer}.adapter_down"]
-    return torch.addmm(base, up, down, alpha=_SCALE)

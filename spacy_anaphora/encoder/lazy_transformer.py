@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .adapters import Adapter, add_adapters, is_adapter, merged
+from .adapters import Adapter, add_adapters, is_adapter
 from .pretrained import Pretrained
 
 
@@ -41,8 +41,14 @@ class LazyTransformer(nn.Module):
         return self._modules["encoder"]
 
     def merged_tensor(self, name: str) -> Tensor:
-        adapters = {key: value for key, value in self.named_parameters() if is_adapter(key)}
-        return merged(name, self._pretrained.tensor(name).to(self.device), adapters)
+        """The pretrained tensor, plus its adapter if it has one."""
+        owner: Any = self
+        for part in name.removesuffix(".weight").split("."):
+            # Through `_modules`, as the properties would build the model.
+            owner = None if owner is None else owner._modules.get(part)
+        if isinstance(owner, Adapter):
+            return owner.add_to(self._pretrained.tensor(name, copy=True).to(self.device))
+        return self._pretrained.tensor(name).to(self.device)
 
     def build(self) -> None:
         if "embeddings" in self._modules:

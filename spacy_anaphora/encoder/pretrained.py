@@ -25,6 +25,8 @@ _SETTINGS = (
 )
 # A table of embeddings may be padded to a round size.
 _SPARE_ROWS = 128
+# The largest tensor by far, and inference keeps it whole.
+_WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 _PROBE = "Zoë's CAFÉ isn't open, 東京!\n"
 _PROBE_STEP = 32
 
@@ -49,6 +51,8 @@ class Pretrained:
             ) from None
         self._keys = _base_keys(self._file.keys())
         self._tensors: dict[str, Tensor] = {}
+        # What `checksum` has read, for the next who asks for it.
+        self._spare: dict[str, Tensor] = {}
         if self.config.model_type not in _FAMILIES:
             raise ValueError(
                 f"The encoder {source!r} is of type {self.config.model_type!r}. "
@@ -63,24 +67,31 @@ class Pretrained:
             )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_file": None, "_tensors": self._all_tensors()}
+        return {**vars(self), "_file": None, "_spare": {}, "_tensors": self._all_tensors()}
 
     @property
     def advice(self) -> str:
         """What to do if the files are damaged, to end a message with."""
         return cache_advice(self._path.parent)
 
-    def tensor(self, name: str) -> Tensor:
-        """In float32, by its name in the bare model."""
+    def tensor(self, name: str, *, copy: bool = False) -> Tensor:
+        """In float32, by its name in the bare model. Only a `copy` may be changed."""
         if self._tensors:
-            return self._tensors[name].detach().cpu()
-        tensor: Tensor = self._file.get_tensor(self._keys[name])
+            return self._tensors[name].detach().to("cpu", copy=copy)
+        if (tensor := self._spare.pop(name, None)) is None:
+            tensor = self._file.get_tensor(self._keys[name])
         return tensor.float()
 
     @cached_property
     def checksum(self) -> str:
         """SHA-256 of the pretrained values, whichever file they came from."""
-        return checksum_of(map(self.tensor, sorted(self._keys)))
+        return checksum_of(map(self._read_for_checksum, sorted(self._keys)))
+
+    def _read_for_checksum(self, name: str) -> Tensor:
+        tensor = self.tensor(name)
+        if name == _WORD_EMBEDDINGS and not self._tensors:
+            self._spare[name] = tensor
+        return tensor
 
     @cached_property
     def setup_checksum(self) -> str:
@@ -97,6 +108,7 @@ class Pretrained:
 
     def load_model(self) -> Any:
         """The frozen Hugging Face model. Importing its code takes seconds."""
+        self._spare.clear()
         if self._file is not None and _version(self._path) == self._version:
             model = _load_quietly(self._path.parent)
         else:

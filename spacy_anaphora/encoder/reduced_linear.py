@@ -6,6 +6,8 @@ from torch import Tensor, nn
 from .onednn import int8_linear, laid_out, linear, processor_features
 
 _TINY = 1e-12
+# Weights are rounded so many at a time: fresh memory for whole copies costs more than the sums.
+_BLOCK_WEIGHTS = 2**17
 
 
 class Bf16Linear:
@@ -47,13 +49,20 @@ class Int8Linear:
         sizes = sample.abs().amax(0)
         excess = (sizes / sizes.median().clamp(min=_TINY)).clamp(min=1)
         self.damping = excess**-0.5
-        weight = self.weight / self.damping
-        steps = _peaks(weight).clamp(min=_TINY) / 127
-        levels = (weight / steps[:, None]).round_()
+        means = sample.mean(0) * self.damping
+        blocks = self.weight.split(max(_BLOCK_WEIGHTS // len(means), 1))
+        rounded = [_rounded(block / self.damping, means) for block in blocks]
+        levels, self.steps, errors = map(torch.cat, zip(*rounded, strict=True))
         # The rounding's mean effect on the outputs is known, and the bias can undo it.
-        errors = weight.addcmul_(levels, steps[:, None], value=-1)
-        self.bias = self.bias + errors.mul_(sample.mean(0) * self.damping).sum(1)
-        self.steps, self.weight = steps, laid_out(levels.to(torch.int8))
+        self.bias, self.weight = self.bias + errors, laid_out(levels)
+
+
+def _rounded(weight: Tensor, means: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The levels, and each output's step and mean error. It overwrites `weight`."""
+    steps = _peaks(weight).clamp(min=_TINY) / 127
+    levels = (weight / steps[:, None]).round_()
+    errors = weight.addcmul_(levels, steps[:, None], value=-1)
+    return levels.to(torch.int8), steps, errors.mul_(means).sum(1)
 
 
 def _peaks(weight: Tensor) -> Tensor:
