@@ -93,11 +93,9 @@ def resolve(
 def _find_entities(
     network: Network, batch: Sequence[Passage], threshold: float | None, reduced: bool
 ) -> list[Results]:
-    results = []
-    for passage, (given, decisions) in zip(
-        batch, decide(network, batch, threshold, reduced), strict=True
-    ):
-        wordings, said = settle(network, passage, given, decisions, threshold)
+    results, decided = [], decide(network, batch, threshold, reduced)
+    settled = settle(network, batch, decided, threshold)
+    for passage, (given, decisions), (wordings, said) in zip(batch, decided, settled, strict=True):
         found = entity_results(network, passage, given, decisions, said)
         results.append(replace(found, names=name_results(passage, decisions, wordings)))
     return results
@@ -125,19 +123,22 @@ def decide(
 
 def settle(
     network: Network,
-    passage: Passage,
-    given: Given,
-    decisions: list[Decision],
+    batch: Sequence[Passage],
+    decided: Sequence[tuple[Given, list[Decision]]],
     threshold: float | None,
-) -> tuple[dict[int, Wording], list[Attribution]]:
-    """The passes after `decide`, which change the `decisions`. It returns names and quotations."""
+) -> list[tuple[dict[int, Wording], list[Attribution]]]:
+    """The passes after `decide`, which change its decisions. It returns names and quotations."""
     threshold = network.calibration.link_threshold if threshold is None else threshold
-    wordings = find_names(network.layers.get(NAME_HEAD), passage, decisions)
-    if not given.clustered:
-        join_by_score(network.calibration.identity, passage, decisions, wordings, threshold)
-    # After every other join, as the user's word overrules them all.
-    follow_identities(passage.reading.text, decisions, passage.hints)
-    return wordings, attribute_quotations(network.layers.get(SPEAKER_HEAD), passage, decisions)
+    pairs = [(passage, own) for passage, (_, own) in zip(batch, decided, strict=True)]
+    named = find_names(network.layers.get(NAME_HEAD), pairs)
+    said = []
+    for passage, (given, decisions), wordings in zip(batch, decided, named, strict=True):
+        if not given.clustered:
+            join_by_score(network.calibration.identity, passage, decisions, wordings, threshold)
+        # After every other join, as the user's word overrules them all.
+        follow_identities(passage.reading.text, decisions, passage.hints)
+        said.append(attribute_quotations(network.layers.get(SPEAKER_HEAD), passage, decisions))
+    return list(zip(named, said, strict=True))
 
 
 def _detector_scores(

@@ -13,14 +13,13 @@ from math import exp
 from ...records.hints import Hint
 from ...text.names import Name
 from .evidence import Evidence, Identity, evidence_on
-from .likeness import closest, core_of, keys_of
+from .likeness import UNLIKE, closest, core_of, keys_of
 from .profiles import PERSON, Profile, Setting
 
 # Which of an entity's candidates it joins, and how surely, if any.
 Chooser = Callable[[Profile, list[Identity], list[Evidence]], tuple[Identity, float] | None]
 
 _IDENTITIES_A_KEY, _MEMBERS_MET, _NAMES_AROUND = 6, 6, 3
-_UNLIKE = ("overlap", "none")
 
 
 def by_score(weights: Mapping[str, float], threshold: float) -> Chooser:
@@ -121,7 +120,7 @@ class _Index:
         met = {
             identity: members + identity.members[-_MEMBERS_MET:]
             for identity, members in found.items()
-            if closest(profile.names, identity.names)[0] not in _UNLIKE
+            if closest(profile.names, identity.names)[0] not in UNLIKE
             and not identity.refuses(profile)
         }
         return met, max(len(self._blocks.get(keys_of(own)[0], ())), 1)

@@ -1,17 +1,20 @@
 """Join the named entities of one text that the ranker has left apart, by the learnt score."""
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations, pairwise
 
 from ...annotation.naming import entity_type, name_entity
-from ...text.names import Wording
+from ...text.names import Name, Wording, bare_name
 from ..decisions import Decision, pronoun_of
 from ..passage import Passage
 from .clustering import by_score, cluster
+from .likeness import UNLIKE, keys_of, likeness
 from .names import Names
-from .profiles import Row, profiles_of
+from .profiles import Row, plain_name, profiles_of
 
 _THRESHOLD = 0.5
+# More names with one key than this are not compared pair by pair.
+_MOST_COMPARED = 12
 
 
 def join_by_score(
@@ -22,12 +25,15 @@ def join_by_score(
     threshold: float,
 ) -> None:
     """Changes the `decisions`. Weights that have no score change nothing."""
-    named = {decisions[i].cluster for i, own in wordings.items() if own.name}
-    if not weights or len(named) < 2:
+    if not weights:
         return
     inner = _inner_names(decisions, wordings)
     kept = {i: wording for i, wording in wordings.items() if i not in inner}
-    rows = entity_rows(passage, decisions, kept, range(len(decisions)))
+    alike = _with_like_names(decisions, kept)
+    if not alike:
+        return
+    part = [i for i, decision in enumerate(decisions) if decision.cluster in alike]
+    rows = entity_rows(passage, decisions, kept, part)
     names = Names(passage.reading.text, decisions)
     apart = names.stated_apart() | names.narrated_apart()
     joined: dict[int | None, int] = {}
@@ -43,6 +49,31 @@ def join_by_score(
         decision.cluster = joined.get(decision.cluster, decision.cluster)
 
 
+def _with_like_names(
+    decisions: Sequence[Decision], wordings: Mapping[int, Wording]
+) -> set[int | None]:
+    """The entities that have a candidate. Most have none, and then need no profile."""
+    bearers: dict[Name, set[int | None]] = {}
+    for spelling, entity in {(w.name, decisions[i].cluster) for i, w in wordings.items() if w.name}:
+        bearers.setdefault(plain_name(bare_name(spelling)), set()).add(entity)
+    found = {entity for own in bearers.values() if len(own) > 1 for entity in own}
+    blocks: dict[str, list[Name]] = {}
+    for name in bearers:
+        for key in keys_of(name):
+            blocks.setdefault(key, []).append(name)
+    for block in blocks.values():
+        if len(block) > _MOST_COMPARED:
+            found.update(*map(bearers.__getitem__, block))
+            continue
+        for name, other in combinations(block, 2):
+            if (
+                len(both := bearers[name] | bearers[other]) > 1
+                and likeness(name, other) not in UNLIKE
+            ):
+                found |= both
+    return found
+
+
 def _inner_names(decisions: Sequence[Decision], wordings: Mapping[int, Wording]) -> set[int]:
     """As "Ann Lee" in "Ann Lee of Acme". No entity has one mention inside another."""
     named = [i for i, wording in wordings.items() if wording.name]
@@ -55,7 +86,10 @@ def _inner_names(decisions: Sequence[Decision], wordings: Mapping[int, Wording])
 
 
 def entity_rows(
-    passage: Passage, decisions: Sequence[Decision], wordings: Mapping[int, Wording], part: range
+    passage: Passage,
+    decisions: Sequence[Decision],
+    wordings: Mapping[int, Wording],
+    part: Iterable[int],
 ) -> list[Row]:
     """The entities, as far as a `part` of the decisions has them. An id is their `cluster`."""
     reading, text = passage.reading, passage.reading.text

@@ -11,6 +11,7 @@ LIKENESSES = (
     *("equal", "retitled", "respelt", "middle", "acronym"),
     *("last", "first", "inside", "pet", "overlap", "none"),
 )
+UNLIKE = LIKENESSES[-2:]
 _RANKS = {likeness: rank for rank, likeness in enumerate(LIKENESSES)}
 _FILLERS = english.NAME_PARTICLES | english.word_set("for in on at")
 _LEAST_SAME_LETTERS = 0.8

@@ -89,11 +89,13 @@ def _identities(
     runs = Names(text, decisions).of if hinted else {}
     found: dict[int, Identity | None] = {}
     for i, mention in enumerate(decisions):
-        words = " ".join(w for w in text.words[slice(*mention.bounds)] if w not in POSSESSIVE_MARKS)
         if pronoun_of(text, mention) == "i":
             is_own = not text.quotations[mention.head]
             found[i] = voices.get(text.speakers[mention.head]) if is_own else None
-        elif hint := hinted.get(name_from(words)) or hinted.get(runs.get(i, ())):
+        if i in found or not (hinted or mention.is_name):
+            continue
+        words = " ".join(w for w in text.words[slice(*mention.bounds)] if w not in POSSESSIVE_MARKS)
+        if hint := hinted.get(name_from(words)) or hinted.get(runs.get(i, ())):
             found[i] = hint
         elif mention.is_name and (name := set(name_words(words))):
             named = [label for label, own in labels.items() if name <= own]

@@ -3,9 +3,11 @@
 Stored weights depend on every list and size here: a change needs a new architecture version.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import accumulate, chain
+
+import numpy as np
 
 from ...text import english
 from ...text.words import Text
@@ -34,44 +36,63 @@ def words_of(mention: Decision) -> range:
     return range(mention.bounds[0], min(mention.bounds[1], mention.head + _REACH))
 
 
-def word_rows(text: Text, mentions: Sequence[Decision]) -> Iterator[tuple[int, ...]]:
-    """For each of the `words_of` each mention: its place, the head's, and values below SIZES."""
-    words, sentences = text.words, text.sentences
-    opens = [
-        i == 0 or sentences[i] != sentences[i - 1] or words[i - 1] == '"' for i in range(len(words))
+def word_rows(texts: Sequence[Text], mentions: Sequence[Collection[Decision]]) -> np.ndarray:
+    """For each of the `words_of` each mention: its place, the head's, and values below SIZES.
+
+    Each text's mentions are in text order. Places count the words of the texts end to end.
+    """
+    shapes, capitals, spellings, opens = _word_columns(texts)
+    offsets = accumulate(map(len, texts), initial=0)
+    table = [
+        (m.bounds[0] + offset, m.bounds[1] + offset, m.head + offset, _TYPES.get(m.entity_type, 0))
+        for offset, own in zip(offsets, mentions, strict=False)
+        for m in own
     ]
-    spelt = Counter(word for word, is_first in zip(words, opens, strict=True) if not is_first)
-    for number, mention in enumerate(mentions):
-        own, head = words_of(mention), mention.head
-        shapes = [_BEYOND, *(_shape(words[i]) for i in own), _BEYOND]
-        nested = _nested_words(mentions, number)
-        kind, of_head = _TYPES.get(mention.entity_type, 0), _shape(words[head])
-        for i, before, shape, after in zip(own, shapes, shapes[1:], shapes[2:], strict=False):
-            side, word = (i >= head) + (i > head), words[i]
-            spelling = 2 * (spelt[word.capitalize()] > 0) + (spelt[word.lower()] > 0)
-            yield (
-                i,
-                head,
-                shape * _PLACES + max(min(i - head, 4), -4) + 4,
-                shape * _SHAPES + before,
-                shape * _SHAPES + after,
-                shapes[1] * _SHAPES + of_head,
-                (kind * 3 + side) * 2 + word[0].isupper(),
-                (spelling * 2 + opens[i]) * 3 + side,
-                (side * 2 + (i in nested)) * _SHAPES + shape,
-                (side * _SHAPES + of_head) * 2 + word[0].isupper(),
-            )
+    starts, ends, heads, kinds = np.array(table, np.int64).reshape(-1, 4).T
+    # A word is in a nested mention if a later one holds it.
+    innermost = np.zeros(len(shapes), np.int64)
+    np.maximum.at(innermost, *_ranges(starts, ends))
+    ends = np.minimum(ends, heads + _REACH)
+    i, mention = _ranges(starts, ends)
+    head, start = heads[mention], starts[mention]
+    shape, of_head, side = shapes[i], shapes[head], np.sign(i - head) + 1
+    columns = [
+        *(i, head, shape * _PLACES + (i - head).clip(-4, 4) + 4),
+        shape * _SHAPES + np.where(i > start, np.roll(shape, 1), _BEYOND),
+        shape * _SHAPES + np.where(i + 1 < ends[mention], np.roll(shape, -1), _BEYOND),
+        shapes[start] * _SHAPES + of_head,
+        (kinds[mention] * 3 + side) * 2 + capitals[i],
+        (spellings[i] * 2 + opens[i]) * 3 + side,
+        (side * 2 + (innermost[i] > mention)) * _SHAPES + shape,
+        (side * _SHAPES + of_head) * 2 + capitals[i],
+    ]
+    return np.stack(columns, 1)
 
 
-def _nested_words(mentions: Sequence[Decision], number: int) -> set[int]:
-    """The `mentions` are in text order."""
-    found: set[int] = set()
-    end = mentions[number].bounds[1]
-    for other in range(number + 1, len(mentions)):
-        if mentions[other].bounds[0] >= end:
-            break
-        found.update(range(*mentions[other].bounds))
-    return found
+def _word_columns(texts: Sequence[Text]) -> np.ndarray:
+    """Each word's shape and capital, how else its text spells it, and if it opens a sentence."""
+    words = list(chain.from_iterable(text.words for text in texts))
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+    own = np.fromiter(map(numbers.__getitem__, words), np.int64, len(words))
+    types = [
+        (_shape(w), w[0].isupper(), numbers.get(w.capitalize(), -1), numbers.get(w.lower(), -1))
+        for w in numbers
+    ]
+    shapes, capitals, capitalized, lowered = np.array(types, np.int64).reshape(-1, 4)[own].T
+    # With this added, a word's number is that of the word in its own text.
+    base = np.repeat(np.arange(len(texts)) * (len(numbers) + 1), list(map(len, texts)))
+    sentences = np.fromiter(chain.from_iterable(text.sentences for text in texts), np.int64)
+    opens = np.diff([base, sentences], prepend=-1).any(0)
+    opens[1:] |= own[:-1] == numbers.get('"', -1)
+    spelt = np.isin(base + np.stack([capitalized, lowered]), (base + own)[~opens])
+    return np.stack([shapes, capitals, 2 * spelt[0] + spelt[1], opens])
+
+
+def _ranges(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places in all the ranges, and for each the number of its range."""
+    sizes = ends - starts
+    numbers = np.repeat(np.arange(len(sizes)), sizes)
+    return np.arange(len(numbers)) + (ends - sizes.cumsum())[numbers], numbers
 
 
 @lru_cache(2**14)

@@ -1,25 +1,16 @@
 """A small head on the frozen encoder, which tags each word of a mention."""
 
-from collections.abc import Sequence
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...text.words import Text
-from ..decisions import Decision
 from ..heads import Head
-from ..layers import FeatureEmbedding
-from .features import SIZES, word_rows
+from ..layers import FeatureEmbedding, rows
+from ..linear import Linear, product, widened
+from .features import SIZES
 
 OTHER, NAME, ROLE = range(3)
-_CHUNK_ROWS = 4096
-
-
-def tagger_input(text: Text, mentions: Sequence[Decision]) -> Tensor:
-    """[the mentions' words, 2 + features]"""
-    rows = np.fromiter(word_rows(text, mentions), np.dtype((np.int64, 2 + len(SIZES))))
-    return torch.from_numpy(rows)
+# Few enough for their word vectors to stay in the processor's cache.
+_CHUNK_ROWS = 1024
 
 
 class NameTagger(Head):
@@ -29,20 +20,20 @@ class NameTagger(Head):
         self.word = nn.Linear(width, hidden)
         self.head_word = nn.Linear(width, hidden, bias=False)
         self.features = FeatureEmbedding(SIZES, hidden)
-        self.tags = nn.Linear(hidden, 3)
+        self.tags = Linear(hidden, 3)
 
-    def forward(self, words: Tensor, rows: Tensor) -> Tensor:
-        """The scores [rows, 3] of the tags, for rows of `tagger_input`."""
-        rows = rows.to(words.device)
-        own, head = (
-            self.dropout(nn.functional.layer_norm(words[at].float(), words.shape[1:]))
-            for at in rows[:, :2].T
-        )
-        summed = self.word(own) + self.head_word(head) + self.features(list(rows[:, 2:].T))
+    def forward(self, words: Tensor, table: Tensor) -> Tensor:
+        """The scores [rows, 3] of the tags, for a table of `word_rows`."""
+        table = table.to(words.device)
+        used, places = table[:, :2].unique(return_inverse=True)
+        vectors = self.dropout(nn.functional.layer_norm(rows(words, used).float(), words.shape[1:]))
+        both = product(vectors, torch.cat([self.word.weight, self.head_word.weight]), None)
+        own, head = (rows(half, at) for half, at in zip(both.chunk(2, 1), places.T, strict=True))
+        summed = own + head + self.word.bias + self.features(list(table[:, 2:].T))
         scores: Tensor = self.tags(summed.relu())
         return scores
 
-    def predict(self, words: Tensor, rows: Tensor) -> list[list[float]]:
+    def predict(self, words: Tensor, table: Tensor) -> Tensor:
         """For each row, the log odds of each tag."""
-        scores = torch.cat([self(words, chunk) for chunk in rows.split(_CHUNK_ROWS)])
-        return scores.softmax(1).logit(1e-4).tolist()
+        scores = torch.cat([self(words, chunk) for chunk in table.split(_CHUNK_ROWS)])
+        return widened(scores).softmax(1).logit(1e-4).float()

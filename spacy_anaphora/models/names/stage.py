@@ -1,19 +1,22 @@
 """Give each mention its name and its role."""
 
 from collections.abc import Sequence
-from itertools import islice
+from functools import lru_cache
 from typing import TYPE_CHECKING
+
+import torch
 
 from ...annotation.results import Scored
 from ...text import english
 from ...text.coordination import conjuncts, ends_by_start
 from ...text.grammar import lexicon
 from ...text.names import Wording
+from ...text.reading import Reading
 from ...text.words import Bounds
 from ..decisions import Decision
 from ..passage import Passage
-from .features import is_worded, words_of
-from .module import NAME, ROLE, tagger_input
+from .features import is_worded, word_rows, words_of
+from .module import NAME, ROLE
 
 if TYPE_CHECKING:
     from thinc.api import Model
@@ -21,40 +24,66 @@ if TYPE_CHECKING:
 _NO_EDGE = english.NAME_PARTICLES - {"de", "van", "von", "al", "el", "la", "le", "du", "di", "da"}
 _NO_EDGE |= english.POSSESSIVE_MARKS | english.word_set('a an for , " - ( ) : ;')
 _IN_A_TITLE = english.PREPOSITIONS | english.ARTICLES | {"and"}
+_NO_ROLE_END = lexicon.ADJECTIVES - english.TITLES
+_wording_of = lru_cache(2**12)(Wording.of)
 
 
 def find_names(
-    layer: "Model | None", passage: Passage, decisions: Sequence[Decision]
-) -> dict[int, Wording]:
+    layer: "Model | None", batch: Sequence[tuple[Passage, Sequence[Decision]]]
+) -> list[dict[int, Wording]]:
     """By the index of each mention that is more than a pronoun. Without a `layer`, of none."""
-    reading, text = passage.reading, passage.reading.text
-    worded = {i: own for i, own in enumerate(decisions) if layer and is_worded(text, own)}
-    if layer is None or not worded:
-        return {}
-    odds = iter(layer.predict((passage.words, tagger_input(text, list(worded.values())))))
-    ends = ends_by_start([mention.bounds for mention in worded.values()])
-    found = {}
-    for i, mention in worded.items():
-        own = list(islice(odds, len(words_of(mention))))
-        start, is_plural = mention.bounds[0], bool(mention.is_plural)
-        name = _best_run(text.words, start, [row[NAME] for row in own])
-        if name and mention.entity_type == "person":
-            name = _persons_name(text.words, name)
-        name = name and _whole_name(text.words, mention, name)
-        before = own[: name[0] - start] if name else own
-        role = _best_run(text.words, start, [row[ROLE] for row in before])
-        if name and role and text.words[role[1]] == "of":
-            role = role[0], name[0]
-        elif role and text.words[role[1] - 1].lower() in lexicon.ADJECTIVES - english.TITLES:
-            role = None
-        # "Trinidad and Tobago" is one place, and "Ann and Tom" no one person.
-        if conjuncts(text.words, mention.bounds, ends):
-            is_whole = name is not None and "and" in text.words[slice(*name)]
-            if mention.entity_type == "person" or not is_whole:
-                name, role, is_plural = None, None, True
-        spelt = (reading.spelling(bounds) if bounds else "" for bounds in (name, role))
-        found[i] = Wording.of(*spelt, is_plural=is_plural)
+    texts = [passage.reading.text for passage, _ in batch]
+    worded = [
+        {i: own for i, own in enumerate(decisions) if is_worded(text, own)}
+        for text, (_, decisions) in zip(texts, batch, strict=True)
+    ]
+    if layer is None or not any(worded):
+        return [{} for _ in batch]
+    table = torch.from_numpy(word_rows(texts, [own.values() for own in worded]))
+    vectors = [passage.words for passage, _ in batch]
+    odds = layer.predict((torch.cat(vectors) if len(batch) > 1 else vectors[0], table))
+    names, roles = (odds[:, tag].tolist() for tag in (NAME, ROLE))
+    found: list[dict[int, Wording]] = []
+    end = 0
+    for (passage, _), mentions in zip(batch, worded, strict=True):
+        ends = ends_by_start([mention.bounds for mention in mentions.values()])
+        found.append({})
+        for i, mention in mentions.items():
+            start, end = end, end + len(words_of(mention))
+            found[-1][i] = _wording(
+                passage.reading, mention, names[start:end], roles[start:end], ends
+            )
     return found
+
+
+def _wording(
+    reading: Reading,
+    mention: Decision,
+    names: list[float],
+    roles: list[float],
+    ends: dict[int, list[int]],
+) -> Wording:
+    """From each word's log odds of being in the name, and in the role."""
+    words, start = reading.text.words, mention.bounds[0]
+    name = _best_run(words, start, names)
+    if name and mention.entity_type == "person":
+        name = _persons_name(words, name)
+    name = name and _whole_name(words, mention, name)
+    role = _best_run(words, start, roles[: name[0] - start] if name else roles)
+    if name and role and words[role[1]] == "of":
+        role = role[0], name[0]
+    elif role and words[role[1] - 1].lower() in _NO_ROLE_END:
+        role = None
+    # "Trinidad and Tobago" is one place, and "Ann and Tom" no one person.
+    if len(names) > 2 and conjuncts(words, mention.bounds, ends):
+        is_whole = name is not None and "and" in words[slice(*name)]
+        if mention.entity_type == "person" or not is_whole:
+            return _wording_of("", "", is_plural=True)
+    return _wording_of(
+        reading.spelling(name) if name else "",
+        reading.spelling(role) if role else "",
+        is_plural=bool(mention.is_plural),
+    )
 
 
 def name_results(
@@ -89,7 +118,9 @@ def _persons_name(words: Sequence[str], name: Bounds) -> Bounds | None:
 
 def _best_run(words: Sequence[str], first: int, odds: list[float]) -> Bounds | None:
     """The run of words, counted from `first`, that is likelier than none by the most."""
-    best, found = 0.0, None
+    if not odds or max(odds) <= 0:
+        return None
+    best, found = 0.0, (first, first)
     total, start = 0.0, first
     for i, own in enumerate(odds, first):
         if total <= 0:
@@ -97,8 +128,6 @@ def _best_run(words: Sequence[str], first: int, odds: list[float]) -> Bounds | N
         total += own
         if total > best:
             best, found = total, (start, i + 1)
-    if found is None:
-        return None
     start, end = found
     while start - 2 >= first and words[start - 1] == "-":
         start -= 2

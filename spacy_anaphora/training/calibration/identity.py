@@ -59,7 +59,7 @@ def fit_identity(network: Network, lessons: Sequence[Lesson], data: Path) -> Non
 def tables_of(network: Network, lesson: Lesson, titles: Titles) -> list[Table]:
     """Of the whole document, and then of each of its parts."""
     decisions, name = lesson.decisions, lesson.key.name
-    wordings = find_names(network.layers[NAME_HEAD], lesson.passage, decisions)
+    (wordings,) = find_names(network.layers[NAME_HEAD], [(lesson.passage, decisions)])
     owners, size = _owners(lesson), len(decisions)
     count = min(_PARTS, max(size // _LEAST_PART_MENTIONS, 2))
     parts = [range(*own) for own in pairwise(size * i // count for i in range(count + 1))]

@@ -8,8 +8,8 @@ from torch import Tensor
 
 from ...annotation.stamps import NAME_HEAD
 from ...models.layers import marginal_loss
-from ...models.names.features import is_worded, words_of
-from ...models.names.module import NameTagger, tagger_input
+from ...models.names.features import is_worded, word_rows, words_of
+from ...models.names.module import NameTagger
 from ...models.network import Network
 from .lessons import Lesson
 from .name_labels import ANY, Labeller, Nouns
@@ -71,7 +71,7 @@ def labelled_words(lessons: Sequence[Lesson], nouns: Nouns) -> Labelled:
             [[tag in own for tag in range(3)] for own in labels], dtype=torch.bool
         )
         is_known = ~allowed.view(-1, 3).all(1)
-        rows = tagger_input(text, mentions)[is_known]
+        rows = torch.from_numpy(word_rows([text], [mentions]))[is_known]
         used, places = rows[:, :2].unique(return_inverse=True)
         rows[:, :2] = places + offset
         parts.append((lesson.passage.words[used].half(), rows, allowed.view(-1, 3)[is_known]))

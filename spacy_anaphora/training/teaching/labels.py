@@ -36,11 +36,9 @@ def label(
     passages = [Passage(*own, Results()) for own in zip(readings, vectors, scores, strict=True)]
     found = detect_mentions(teacher, passages, None, reduced)
     passages = [replace(own, known=new) for own, new in zip(passages, found, strict=True)]
-    golds = []
-    for passage, (given, decisions) in zip(
-        passages, decide(teacher, passages, None, reduced), strict=True
-    ):
-        settle(teacher, passage, given, decisions, None)
+    golds, decided = [], decide(teacher, passages, None, reduced)
+    settle(teacher, passages, decided, None)
+    for passage, (_, decisions) in zip(passages, decided, strict=True):
         golds.append(gold := _entities(decisions, teacher.head(RANKER).knows_types))
         if gold.mentions:
             mentions = Mentions.of(passage.reading.text, passage.words, decisions, passage.kept)
