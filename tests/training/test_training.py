@@ -18,10 +18,11 @@ from spacy_anaphora.models.modules import trained_tensors
 from spacy_anaphora.pipeline import gold
 from spacy_anaphora.records import NonReferring
 from spacy_anaphora.training import train as training
-from spacy_anaphora.training.calibration.confidence import expected_calibration_error, fit_line
+from spacy_anaphora.training.calibration.fitting import fit_line
 from spacy_anaphora.training.data.pieces import cut_document
 from spacy_anaphora.training.data.readers import make_example
 from spacy_anaphora.training.evaluation.baselines import baselines
+from spacy_anaphora.training.evaluation.confidence import expected_calibration_error
 
 
 @pytest.fixture

@@ -82,7 +82,7 @@ def _word_columns(texts: Sequence[Text]) -> np.ndarray:
     # With this added, a word's number is that of the word in its own text.
     base = np.repeat(np.arange(len(texts)) * (len(numbers) + 1), list(map(len, texts)))
     sentences = np.fromiter(chain.from_iterable(text.sentences for text in texts), np.int64)
-    opens = np.diff([base, sentences], prepend=-1).any(0)
+    opens = (np.diff(base, prepend=-1) | np.diff(sentences, prepend=-1)) != 0
     opens[1:] |= own[:-1] == numbers.get('"', -1)
     spelt = np.isin(base + np.stack([capitalized, lowered]), (base + own)[~opens])
     return np.stack([shapes, capitals, 2 * spelt[0] + spelt[1], opens])

@@ -12,12 +12,13 @@ from ...metrics import count_documents, score_counts, score_documents
 from ...models.calibration import Calibration
 from ...models.groups import Evidence
 from ...models.storage import save_network
+from ..evaluation.confidence import Outcome, link_outcomes, member_outcomes
 from ..evaluation.rewriting import replacement_outcomes, resolved_sample
 from ..trial import Resolver, Trial
-from .confidence import Outcome, fit_line, fit_logistic, link_outcomes, member_outcomes
+from .fitting import fit_line, fit_logistic
 from .identity import fit_identity
-from .lessons import read_lessons
 from .names import add_name_head
+from .ranked import read_ranked
 from .replacements import fit_replacements
 from .speakers import add_speaker_head
 
@@ -41,14 +42,13 @@ def calibrate(weights: str, data: Path, output: Path, encoder: str | None) -> No
         if (data / name).exists():
             real.append(Trial(resolver, data / name, raw=True, limit=limit))
     fit_links(dev, calibration)
-    lessons = read_lessons(resolver, data)
-    add_name_head(resolver.network, lessons)
-    fit_identity(resolver.network, lessons, data)
+    documents = read_ranked(resolver, data)
+    add_name_head(resolver.network, documents)
+    fit_identity(resolver.network, documents, data)
     add_speaker_head(resolver, data)
     fit_plurals(real, calibration)
     fit_rejoining(real[1:], calibration)
-    fit_paths(dev, calibration)
-    fit_replacement_evidence(dev, data, calibration)
+    fit_rewriting(dev, data, calibration)
     print(calibration)
     save_network(resolver.network, output, half=True)
 
@@ -69,22 +69,20 @@ def fit_links(dev: Trial, calibration: Calibration) -> None:
     _choose(calibration, "non_referring_bias", (0.0, -0.75, 0.75), non_referring)
 
 
-def fit_paths(dev: Trial, calibration: Calibration) -> None:
-    """On more replacements than are made by default, so that low scores are right too."""
+def fit_rewriting(dev: Trial, data: Path, calibration: Calibration) -> None:
+    """A replacement's evidence needs the judged anaphors, as dev alone has too few wrong ones.
+    Without them, only its path is fitted."""
     dev.rank().resolve_plurals()
-    calibration.path = fit_line(replacement_outcomes(dev.keys, dev.docs, 0.1))
     calibration.path_threshold = _PATH_THRESHOLD
-
-
-def fit_replacement_evidence(dev: Trial, data: Path, calibration: Calibration) -> None:
-    """Only with the judged anaphors: a development set alone has too few wrong replacements."""
     paths = [data / f"anaphors_{part}.jsonl" for part in ("train", "dev")]
     if all(path.exists() for path in paths):
-        dev.rank().resolve_plurals()
         pairs = list(zip(dev.keys, dev.docs, strict=True))
         for path in paths:
             pairs += zip(*resolved_sample(dev.resolver, path), strict=True)
         calibration.replacement = fit_replacements(pairs)
+    else:
+        # On more replacements than are made by default, so that low scores are right too.
+        calibration.path = fit_line(replacement_outcomes(dev.keys, dev.docs, 0.1))
 
 
 def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:

@@ -25,7 +25,7 @@ from ...models.identity.profiles import Profile, Row, plain_name, profiles_of
 from ...models.names.stage import find_names
 from ...models.network import Network
 from ..data.prepare import IDENTITIES
-from .lessons import Lesson
+from .ranked import Ranked
 
 # A document's or a part's entities, each with who it is, where that is known.
 Table = list[tuple[Row, Hashable]]
@@ -45,22 +45,22 @@ _FULL_NAMESAKES = 0.3
 _TOO_MANY_NAMESAKES = 3
 
 
-def fit_identity(network: Network, lessons: Sequence[Lesson], data: Path) -> None:
+def fit_identity(network: Network, documents: Sequence[Ranked], data: Path) -> None:
     """If the weights have a name head, and the folder says who is who across documents."""
     if NAME_HEAD in network.layers and (data / IDENTITIES).exists():
         titles = json.loads((data / IDENTITIES).read_bytes())
-        tables = {own.key.name: tables_of(network, own, titles) for own in lessons}
+        tables = {own.key.name: tables_of(network, own, titles) for own in documents}
         choices = [choice for world in worlds(tables, titles) for choice in _choices(world)]
         if len(choices) >= _LEAST_CHOICES:
             network.calibration.identity = fit_choices(choices)
 
 
 @torch.no_grad()
-def tables_of(network: Network, lesson: Lesson, titles: Titles) -> list[Table]:
+def tables_of(network: Network, document: Ranked, titles: Titles) -> list[Table]:
     """Of the whole document, and then of each of its parts."""
-    decisions, name = lesson.decisions, lesson.key.name
-    (wordings,) = find_names(network.layers[NAME_HEAD], [(lesson.passage, decisions)])
-    owners, size = _owners(lesson), len(decisions)
+    decisions, name = document.decisions, document.key.name
+    (wordings,) = find_names(network.layers[NAME_HEAD], [(document.passage, decisions)])
+    owners, size = _owners(document), len(decisions)
     count = min(_PARTS, max(size // _LEAST_PART_MENTIONS, 2))
     parts = [range(*own) for own in pairwise(size * i // count for i in range(count + 1))]
     tables: list[Table] = []
@@ -71,7 +71,7 @@ def tables_of(network: Network, lesson: Lesson, titles: Titles) -> list[Table]:
                 votes.setdefault(decisions[i].cluster, Counter())[owners[i]] += 1
         usual = {entity: own.most_common(1)[0][0] for entity, own in votes.items()}
         who = {entity: titles.get(name, {}).get(own, (name, own)) for entity, own in usual.items()}
-        rows = entity_rows(lesson.passage, decisions, wordings, part)
+        rows = entity_rows(document.passage, decisions, wordings, part)
         tables.append([(row, who.get(row.id)) for row in rows])
     return tables
 
@@ -153,11 +153,13 @@ def _choices(world: Sequence[Table]) -> list[Choice]:
     return [choice for choice in choices if choice]
 
 
-def _owners(lesson: Lesson) -> dict[int, str]:
+def _owners(document: Ranked) -> dict[int, str]:
     """The key's entity for each decision: by its bounds, or else by its first word and its head."""
-    spans = {(m.start, m.end): entity.id for entity in lesson.key.entities for m in entity.mentions}
-    at, found = lesson.key_words, {}
-    for i, decision in enumerate(lesson.decisions):
+    spans = {
+        (m.start, m.end): entity.id for entity in document.key.entities for m in entity.mentions
+    }
+    at, found = document.key_words, {}
+    for i, decision in enumerate(document.decisions):
         start, end = at[decision.bounds[0]], at[decision.bounds[1] - 1] + 1
         ends = [end, end - 1, end + 1] if decision.head == decision.bounds[1] - 2 else [end]
         ends += [at[decision.head] + 1, at[decision.head] + 2]

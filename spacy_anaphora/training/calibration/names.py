@@ -11,8 +11,8 @@ from ...models.layers import marginal_loss
 from ...models.names.features import is_worded, word_rows, words_of
 from ...models.names.module import NameTagger
 from ...models.network import Network
-from .lessons import Lesson
 from .name_labels import ANY, Labeller, Nouns
+from .ranked import Ranked
 
 BLOCK = {"@architectures": "spacy_anaphora.NameTagger.v1", "hidden": 48}
 _EPOCHS, _BATCH_ROWS = 4, 256
@@ -29,12 +29,12 @@ class Labelled(NamedTuple):
     allowed: Tensor
 
 
-def add_name_head(network: Network, lessons: Sequence[Lesson]) -> None:
-    """If the lessons have trees and tags. The head that the weights had is replaced."""
-    nouns = Nouns(lesson.key for lesson in lessons)
+def add_name_head(network: Network, documents: Sequence[Ranked]) -> None:
+    """If the documents have trees and tags. The head that the weights had is replaced."""
+    nouns = Nouns(document.key for document in documents)
     if not nouns.common:
         return
-    labelled = labelled_words(lessons, nouns)
+    labelled = labelled_words(documents, nouns)
     if len(labelled.rows) >= _LEAST_ROWS:
         torch.manual_seed(0)
         network.add_head(NAME_HEAD, BLOCK, {})
@@ -56,12 +56,12 @@ def fit(head: NameTagger, labelled: Labelled) -> None:
     head.eval()
 
 
-def labelled_words(lessons: Sequence[Lesson], nouns: Nouns) -> Labelled:
+def labelled_words(documents: Sequence[Ranked], nouns: Nouns) -> Labelled:
     parts, offset = [], 0
-    for lesson in lessons:
-        text, at = lesson.passage.reading.text, lesson.key_words
-        labeller = Labeller(lesson.key, nouns)
-        mentions = [mention for mention in lesson.decisions if is_worded(text, mention)]
+    for document in documents:
+        text, at = document.passage.reading.text, document.key_words
+        labeller = Labeller(document.key, nouns)
+        mentions = [mention for mention in document.decisions if is_worded(text, mention)]
         labels = []
         for mention in mentions:
             start, end = at[mention.bounds[0]], at[mention.bounds[1] - 1] + 1
@@ -74,6 +74,6 @@ def labelled_words(lessons: Sequence[Lesson], nouns: Nouns) -> Labelled:
         rows = torch.from_numpy(word_rows([text], [mentions]))[is_known]
         used, places = rows[:, :2].unique(return_inverse=True)
         rows[:, :2] = places + offset
-        parts.append((lesson.passage.words[used].half(), rows, allowed.view(-1, 3)[is_known]))
+        parts.append((document.passage.words[used].half(), rows, allowed.view(-1, 3)[is_known]))
         offset += len(used)
     return Labelled(*map(torch.cat, zip(*parts, strict=True)))

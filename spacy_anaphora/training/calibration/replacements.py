@@ -20,7 +20,7 @@ from ...records import Document
 from ...text.terms import terms_of
 from ..evaluation.judge import Judge
 from ..licences import is_non_commercial
-from .confidence import fit_logistic
+from .fitting import fit_logistic
 
 # Clashes are too rare in the labels to be learnt from nothing.
 _PRIOR = {"path": 1.0, "animacy_clash": -3.0, "gender_clash": -3.0, "usage_clash": -1.0}

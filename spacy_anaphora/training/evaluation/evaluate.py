@@ -8,12 +8,12 @@ from typing import Any
 from ...files import write_text
 from ...metrics import Counts, confidence_intervals, count_documents, score_counts
 from ...records import Document
-from ..calibration.confidence import expected_calibration_error, link_outcomes, member_outcomes
 from ..data.gap import score_gap
 from ..data.tne import TNE_DOCUMENTS
 from ..trial import Resolver, Trial
 from .baselines import baselines
 from .chunks import score_chunks
+from .confidence import expected_calibration_error, link_outcomes, member_outcomes
 from .entity_types import score_labels
 from .gender import scores_by_gender
 from .other_scheme import score_by_heads

@@ -27,7 +27,7 @@ CORPORA = {"train.spacy": 150, "tne.jsonl": 400, "litbank.jsonl": 12}
 
 
 @dataclass
-class Lesson:
+class Ranked:
     key: Document
     passage: Passage
     # The ranker's own.
@@ -41,21 +41,21 @@ class Lesson:
         return [bisect_right(starts, offset) - 1 for offset in offsets]
 
 
-def read_lessons(resolver: Resolver, data: Path) -> list[Lesson]:
+def read_ranked(resolver: Resolver, data: Path) -> list[Ranked]:
     """Of the corpora that the folder has."""
-    lessons: list[Lesson] = []
+    documents: list[Ranked] = []
     for name, limit in CORPORA.items():
         if (data / name).exists():
             keys = [key for key in read_corpus(data / name) if not is_non_commercial(key)][:limit]
             docs = [make_example(resolver.nlp, key).predicted for key in keys]
-            lessons += ranked(resolver, keys, docs, resolver.encode(docs, name))
-    return lessons
+            documents += ranked(resolver, keys, docs, resolver.encode(docs, name))
+    return documents
 
 
 @torch.no_grad()
 def ranked(
     resolver: Resolver, keys: Sequence[Document], docs: Sequence[Doc], vectors: Sequence[Tensor]
-) -> Iterator[Lesson]:
+) -> Iterator[Ranked]:
     network, reduced = resolver.network, resolver.precision != "fp32"
     for key, doc, words in zip(keys, docs, vectors, strict=True):
         request = make_request(doc, DETECTOR, DETECTOR)
@@ -65,4 +65,4 @@ def ranked(
             passage = Passage(request.reading, words, scores, known)
             threshold = network.calibration.link_threshold
             ((_, decisions),) = rank_mentions(network, [passage], threshold, reduced)
-            yield Lesson(key, Passage(request.reading, words, None, known), decisions)
+            yield Ranked(key, Passage(request.reading, words, None, known), decisions)
