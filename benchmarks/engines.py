@@ -77,7 +77,7 @@ def main() -> None:
     def ours(precision: str) -> Callable[[], torch.Tensor]:
         config, sample = model.config.to_dict(), tokenizer(SAMPLE).input_ids
         reduced = ReducedTransformer(config, model.state_dict().__getitem__, precision, sample)
-        return lambda: next(reduced([window]))[1]
+        return lambda: next(reduced([window]))[1][: len(window)]
 
     paths = {"torch, fp32": partial(plain, ids), "torch, int8": ours("int8")}
     paths |= {"torch, bf16": ours("bf16")} if "bf16" in processor_features() else {}

@@ -3,8 +3,10 @@
 import threading
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -18,6 +20,7 @@ from .precision import choose_precision, is_bfloat16_gpu
 from .pretrained import Pretrained
 from .reduced_transformer import SAMPLE, ReducedTransformer, can_reduce
 from .standardizer import Standardizer
+from .tables import integers
 from .windows import Window, batches, make_windows
 
 _TRAINING_BATCH_PIECES = 2048
@@ -67,7 +70,7 @@ class WordEncoder(Encoder):
             hidden = self.transformer.embeddings(ids)
             for layer in self.transformer.encoder.layer:
                 hidden = layer(hidden, None)
-            vectors[done : done + len(window.firsts)] = self._words(hidden[0], window)
+            vectors[done : done + len(window.firsts)] = self._words(hidden[0], [window])
             done += len(window.firsts)
         return vectors
 
@@ -78,16 +81,15 @@ class WordEncoder(Encoder):
             reduced = self._prepare(precision)
         if reduced is None:
             return [self(text) for text in texts]
-        vectors = [torch.empty(len(text), self.width, device=device) for text in texts]
-        windows: list[Window] = []
-        targets: list[Tensor] = []
-        for text, own in zip(texts, vectors, strict=True):
-            if cut := make_windows(text, self.split, self.window, self.context):
-                windows += cut
-                targets += own.split([len(window.firsts) for window in cut])
-        for i, hidden in reduced([self.split.framed(w.pieces) for w in windows]):
-            targets[i].copy_(self._words(hidden, windows[i]))
-        return vectors
+        windows = [w for t in texts for w in make_windows(t, self.split, self.window, self.context)]
+        ends = np.cumsum([len(window.firsts) for window in windows], dtype=np.int64)
+        vectors = torch.empty(sum(map(len, texts)), self.width, device=device)
+        for numbers, hidden in reduced([self.split.framed(w.pieces) for w in windows]):
+            own = [windows[i] for i in numbers]
+            places = [np.arange(ends[i] - len(windows[i].firsts), ends[i]) for i in numbers]
+            index = integers(np.concatenate(places)).to(device, non_blocking=True)
+            vectors.index_copy_(0, index, self._words(hidden, own))
+        return list(vectors.split([len(text) for text in texts]))
 
     def precision_for(self, wanted: str) -> str:
         is_own_forward = type(self).forward is WordEncoder.forward
@@ -156,10 +158,11 @@ class WordEncoder(Encoder):
                 cache.put(keys[windows[i]], known[windows[i]])
         return torch.cat([known[pieces] for pieces in windows]).to(embedded[0])
 
-    def _words(self, hidden: Tensor, window: Window) -> Tensor:
-        pooled = _pool(
-            hidden[1:], torch.tensor([window.firsts, window.lasts], device=hidden.device)
-        )
+    def _words(self, hidden: Tensor, windows: Sequence[Window]) -> Tensor:
+        """`hidden` has the windows' pieces end to end, with those that frame each."""
+        starts = accumulate((len(window.pieces) + 2 for window in windows), initial=1)
+        edges = [np.add([w.firsts, w.lasts], at) for w, at in zip(windows, starts, strict=False)]
+        pooled = _pool(hidden, integers(np.hstack(edges)).to(hidden.device, non_blocking=True))
         return self.standardizer(pooled) if self.standardizer else pooled
 
     def _run_layers(self, hidden: Tensor, lengths: list[int], start: int, end: int) -> Tensor:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 _TYPICAL_ROWS = 512
+_PLAIN: tuple[str, list[float], str] = "none", [], ""
 _WITHOUT_VNNI = ("SSE41", "AVX", "AVX2", "AVX512_CORE")
 
 
@@ -27,15 +28,17 @@ def linear(rows: Tensor, weight: Tensor, bias: Tensor | None, *, gelu: bool = Fa
     return outputs
 
 
-def int8_linear(levels: Tensor, weight: Tensor, steps: Tensor) -> Tensor:
-    """In float32, each output times its step. It overwrites the int8 `levels`."""
-    # The fast kernels take unsigned inputs: flipping the top bit adds 128.
-    unsigned = levels.view(torch.uint8).bitwise_xor_(128)
-    zeros = torch.zeros(len(steps), dtype=torch.long)
+def int8_linear(levels: Tensor, zero: int, weight: Tensor, steps: Tensor) -> Tensor:
+    """In float32, each output times its step. Of the unsigned `levels`, `zero` stands for 0."""
     outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
-        unsigned, 1.0, 128, weight, steps, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        levels, 1.0, zero, weight, steps, _zeros(len(steps)), None, 1.0, 0, torch.float32, *_PLAIN
     )
     return outputs
+
+
+@cache
+def _zeros(count: int) -> Tensor:
+    return torch.zeros(count, dtype=torch.long, device="cpu")
 
 
 @cache
@@ -48,7 +51,9 @@ def processor_features() -> frozenset[str]:
     if not (
         is_x86
         and _multiplies(lambda a, b: linear(a, b, None))
-        and _multiplies(lambda a, b: int8_linear(a.char(), laid_out(b.char()), b.new_ones(len(b))))
+        and _multiplies(
+            lambda a, b: int8_linear((a + 2).byte(), 2, laid_out(b.char()), b.new_ones(len(b)))
+        )
     ):
         return frozenset()
     limit = os.environ.get("ONEDNN_MAX_CPU_ISA") or os.environ.get("DNNL_MAX_CPU_ISA", "")

@@ -8,6 +8,10 @@ from .onednn import int8_linear, laid_out, linear, processor_features
 _TINY = 1e-12
 # Weights are rounded so many at a time: fresh memory for whole copies costs more than the sums.
 _BLOCK_WEIGHTS = 2**17
+# A float32 of this size holds only whole numbers, and its lowest byte is their last eight bits.
+_WHOLE = 1.5 * 2**23
+# GELU never falls below minus this, so few levels need be negative.
+_GELU_DEPTH, _ZERO_AFTER_GELU = 0.17, 32
 
 
 class Bf16Linear:
@@ -28,20 +32,31 @@ class Int8Linear:
     """Each row of the input has its own scale, and sums of integers are exact.
 
     So a row's output is the same to the bit in any batch. The first call must pass typical rows:
-    the weights are rounded to suit them.
+    the weights are rounded to suit them. `after_gelu`, it overwrites its input.
     """
 
-    def __init__(self, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> None:
-        self.weight, self.bias, self.gelu = weight, bias, gelu
+    def __init__(
+        self, weight: Tensor, bias: Tensor, *, gelu: bool = False, after_gelu: bool = False
+    ) -> None:
+        self.weight, self.bias, self.gelu, self.after_gelu = weight, bias, gelu, after_gelu
+        self.zero = _ZERO_AFTER_GELU if after_gelu else 128
+        self.rounder = torch.full(weight.shape[1:], _WHOLE + self.zero)
 
     def __call__(self, rows: Tensor) -> Tensor:
         if not self.weight.is_mkldnn:
             self._round_weights(rows.float())
-        rows = rows.float() * self.damping
-        steps = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp_(min=_TINY) / 127
-        levels = rows.mul_(1 / steps).round_().to(torch.int8)
-        outputs = int8_linear(levels, self.weight, self.steps).mul_(steps).add_(self.bias)
-        return nn.functional.gelu(outputs) if self.gelu else outputs
+        if self.after_gelu:
+            rows.mul_(self.damping)
+            steps = rows.amax(1, True).div_(255 - self.zero).clamp_(min=_GELU_DEPTH / self.zero)
+        else:
+            rows = rows.to(torch.float32, copy=True).mul_(self.damping)
+            steps = torch.maximum(rows.amax(1, True), rows.amin(1, True).neg_())
+            steps.clamp_(min=_TINY).div_(127)
+        torch.addcmul(self.rounder, rows, steps.reciprocal(), out=rows)
+        levels = rows.view(torch.int32).to(torch.uint8)
+        outputs = int8_linear(levels, self.zero, self.weight, self.steps)
+        torch.addcmul(self.bias, outputs, steps, out=outputs)
+        return torch.ops.aten.gelu_(outputs) if self.gelu else outputs
 
     def _round_weights(self, sample: Tensor) -> None:
         # A few inputs are far larger than the rest, and would leave them no levels. Part of their

@@ -1,18 +1,20 @@
 """A BERT-style transformer for inference in bfloat16 or int8, with its adapters merged.
 
 The windows of a batch are laid end to end, without padding. The linear layers read all the rows at
-once, and attention reads one window at a time.
+once.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .onednn import processor_features
+from .attention import Attention, query_scale
 from .reduced_linear import Bf16Linear, Int8Linear
+from .tables import integers
 from .windows import batches
 
 # Of a tensor by its name in the transformer, with any adapter merged.
@@ -21,9 +23,9 @@ ReadTensor = Callable[[str], Tensor]
 _BATCH_ROWS, _GPU_BATCH_ROWS = 512, 16_384
 # oneDNN compiles a kernel for each shape, so row counts are rounded up to a multiple of this.
 _ROW_STEP = 16
-_LEAST_BF16_ATTENTION = 96
-# Softmax is slow on a ragged end, and the scores of a few heads stay in the cache.
-_KEY_STEP, _HEADS_AT_ONCE = 32, 4
+# Once a block of this size has been freed, glibc keeps smaller ones for reuse. Otherwise a layer's
+# outputs come fresh from the system, whose page faults take up to a fifth of the time.
+_KEPT_BYTES = 24 * 2**20
 # Ordinary words and marks, whose activations show int8 which inputs run large.
 SAMPLE = """Maria Okafor opened the shop in 1998 , and her brother joined it two years later .
 " We never thought it would last , " she said . " Did you ? " He laughed ; they had n't . The
@@ -56,30 +58,31 @@ class ReducedTransformer:
         self._batch_rows = _BATCH_ROWS if precision == "int8" else 0
         if self._words.is_cuda:
             self._batch_rows = _GPU_BATCH_ROWS
+        torch.empty(_KEPT_BYTES, dtype=torch.uint8)
         self._layers = []
-        hidden = self._embed([sample])
+        self._heads = config["num_attention_heads"]
+        hidden, attention = self._embed([sample])
         for number in range(config["num_hidden_layers"]):
             layer = _Layer(config, read, f"encoder.layer.{number}", precision)
             if precision == "int8":
-                hidden = layer(hidden, [(0, len(sample))])
+                hidden = layer(hidden, attention)
             self._layers.append(layer)
 
-    def __call__(self, windows: Sequence[Sequence[int]]) -> Iterator[tuple[int, Tensor]]:
-        """Each window's number and its [pieces, width] outputs, in any order."""
+    def __call__(self, windows: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Tensor]]:
+        """For each batch, the numbers of its windows, and their pieces' outputs end to end."""
         for numbers in batches([len(window) for window in windows], self._batch_rows):
-            batch = [windows[number] for number in numbers]
-            bounds = list(pairwise(accumulate(map(len, batch), initial=0)))
-            hidden = self._embed(batch)
+            hidden, attention = self._embed([windows[number] for number in numbers])
             for layer in self._layers:
-                hidden = layer(hidden, bounds)
-            for number, (start, end) in zip(numbers, bounds, strict=True):
-                yield number, hidden[start:end]
+                hidden = layer(hidden, attention)
+            yield numbers, hidden
 
-    def _embed(self, batch: Sequence[Sequence[int]]) -> Tensor:
-        pieces = torch.tensor([piece for window in batch for piece in window])
-        rows = self._words.index_select(0, pieces.to(self._words.device))
-        rows += torch.cat([self._positions[: len(window)] for window in batch])
-        return nn.functional.pad(self._norm(rows), (0, 0, 0, -len(rows) % _ROW_STEP))
+    def _embed(self, batch: Sequence[Sequence[int]]) -> tuple[Tensor, Attention]:
+        lengths, device = [len(window) for window in batch], self._words.device
+        columns = np.concatenate(batch), np.concatenate([np.arange(own) for own in lengths])
+        pieces, positions = integers(columns).to(device, non_blocking=True)
+        rows = self._words.index_select(0, pieces).add_(self._positions.index_select(0, positions))
+        rows = nn.functional.pad(self._norm(rows), (0, 0, 0, -len(rows) % _ROW_STEP))
+        return rows, Attention(lengths, len(rows), self._heads, device)
 
 
 class _Norm:
@@ -95,44 +98,22 @@ class _Norm:
 class _Layer:
     def __init__(self, config: dict[str, Any], read: ReadTensor, name: str, precision: str) -> None:
         linear = Int8Linear if precision == "int8" else Bf16Linear
-        self.heads = config["num_attention_heads"]
 
         def tensors(part: str) -> tuple[Tensor, Tensor]:
             return read(f"{name}.{part}.weight"), read(f"{name}.{part}.bias")
 
         query, key, value = (tensors(f"attention.self.{p}") for p in ("query", "key", "value"))
-        scale = (config["hidden_size"] // self.heads) ** -0.5
+        scale = query_scale(config["hidden_size"] // config["num_attention_heads"])
         joined = (torch.cat([scale * q, k, v]) for q, k, v in zip(query, key, value, strict=True))
         self.project = linear(*joined)
         self.mix = linear(*tensors("attention.output.dense"))
         self.widen = linear(*tensors("intermediate.dense"), gelu=True)
-        self.narrow = linear(*tensors("output.dense"))
+        last = partial(Int8Linear, after_gelu=True) if precision == "int8" else Bf16Linear
+        self.narrow = last(*tensors("output.dense"))
         self.first_norm = _Norm(config, read, f"{name}.attention.output")
         self.last_norm = _Norm(config, read, f"{name}.output")
 
-    def __call__(self, hidden: Tensor, bounds: Sequence[tuple[int, int]]) -> Tensor:
-        projected = self.project(hidden).view(len(hidden), 3, self.heads, -1)
-        attended = projected.new_empty(len(hidden), *projected.shape[2:])
-        attended[bounds[-1][1] :] = 0
-        for start, end in bounds:
-            _attend(projected[start:end].permute(1, 2, 0, 3), attended[start:end].transpose(0, 1))
-        hidden = self.first_norm(self.mix(attended.flatten(1)).float().add_(hidden))
+    def __call__(self, hidden: Tensor, attention: Attention) -> Tensor:
+        attended = attention(self.project(hidden))
+        hidden = self.first_norm(self.mix(attended).float().add_(hidden))
         return self.last_norm(self.narrow(self.widen(hidden)).float().add_(hidden))
-
-
-def _attend(parts: Tensor, outputs: Tensor) -> None:
-    """From queries, keys and values, [3, heads, pieces, size], into [heads, pieces, size]."""
-    _, heads, pieces, size = parts.shape
-    if pieces < _LEAST_BF16_ATTENTION or not (parts.is_cpu and "bf16" in processor_features()):
-        query, key, value = (parts.float() if parts.is_cpu else parts)[:, None]
-        outputs.copy_(nn.functional.scaled_dot_product_attention(query, key, value, scale=1.0)[0])
-        return
-    # torch's fused attention is no faster in bfloat16 than in float32, and these products are.
-    padded = torch.empty(3, heads, pieces + -pieces % _KEY_STEP, size, dtype=torch.bfloat16)
-    padded[:, :, :pieces], padded[:, :, pieces:] = parts, 0
-    for first in range(0, heads, _HEADS_AT_ONCE):
-        some = slice(first, first + _HEADS_AT_ONCE)
-        query, key, value = padded[:, some]
-        scores = query @ key.mT
-        scores[:, :, pieces:] = -torch.inf
-        outputs[some] = (scores.softmax(-1) @ value)[:, :pieces]
