@@ -74,6 +74,4 @@ class _Product(torch.autograd.Function):
 
 
 def _on_padded(linear: Int8Linear, rows: Tensor) -> Tensor:
-    outputs = linear(nn.functional.pad(rows, (0, 0, 0, -len(rows) % _ROW_STEP)))
-    # Autograd would not let a view be changed in place.
-    return outputs.resize_(len(rows), outputs.shape[1])
+    return linear(rows, -len(rows) % _ROW_STEP)

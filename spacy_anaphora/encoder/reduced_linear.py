@@ -42,19 +42,23 @@ class Int8Linear:
         self.zero = _ZERO_AFTER_GELU if after_gelu else 128
         self.rounder = torch.full(weight.shape[1:], _WHOLE + self.zero)
 
-    def __call__(self, rows: Tensor) -> Tensor:
+    def __call__(self, rows: Tensor, padding: int = 0) -> Tensor:
+        """The kernel gets so many more rows, as oneDNN compiles one for each shape."""
         if not self.weight.is_mkldnn:
             self._round_weights(rows.float())
         if self.after_gelu:
             rows.mul_(self.damping)
             steps = rows.amax(1, True).div_(255 - self.zero).clamp_(min=_GELU_DEPTH / self.zero)
         else:
-            rows = rows.to(torch.float32, copy=True).mul_(self.damping)
+            rows = rows.float() * self.damping
             steps = torch.maximum(rows.amax(1, True), rows.amin(1, True).neg_())
             steps.clamp_(min=_TINY).div_(127)
         torch.addcmul(self.rounder, rows, steps.reciprocal(), out=rows)
-        levels = rows.view(torch.int32).to(torch.uint8)
+        levels = torch.empty(len(rows) + padding, rows.shape[1], dtype=torch.uint8, device="cpu")
+        levels[: len(rows)] = rows.view(torch.int32)
         outputs = int8_linear(levels, self.zero, self.weight, self.steps)
+        # Autograd would not let a view be changed in place.
+        outputs.resize_(len(rows), outputs.shape[1])
         torch.addcmul(self.bias, outputs, steps, out=outputs)
         return torch.ops.aten.gelu_(outputs) if self.gelu else outputs
 

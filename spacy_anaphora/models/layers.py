@@ -11,8 +11,15 @@ from .linear import Linear
 IMPOSSIBLE = -1e4
 
 
-def feed_forward(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(Linear(inputs, hidden), nn.GELU(), nn.Dropout(), Linear(hidden, outputs))
+class FeedForward(nn.Sequential):
+    def forward(self, input: Tensor, reduced: bool = False) -> Tensor:
+        first, activation, dropout, last = self
+        outputs: Tensor = last(dropout(activation(first(input, reduced))), reduced)
+        return outputs
+
+
+def feed_forward(inputs: int, hidden: int, outputs: int) -> FeedForward:
+    return FeedForward(Linear(inputs, hidden), nn.GELU(), nn.Dropout(), Linear(hidden, outputs))
 
 
 def bucket(counts: Tensor, buckets: int) -> Tensor:
@@ -52,7 +59,9 @@ class FeatureEmbedding(nn.Module):
         if len(features) == 1:
             return 4 * rows(self.weight, features[0].long())
         ids = torch.stack([f.long() for f in torch.broadcast_tensors(*features)], -1) + self.offsets
-        sums = nn.functional.embedding_bag(ids.flatten(end_dim=-2), self.weight, mode="sum")
+        # With a weight that may have a gradient, torch prepares for a backward pass in any mode.
+        weight = self.weight if torch.is_grad_enabled() else self.weight.detach()
+        sums = nn.functional.embedding_bag(ids.flatten(end_dim=-2), weight, mode="sum")
         # Adam moves each weight by about the rate, too slowly for a one-hot input.
         return sums.mul_(4).view(*ids.shape[:-1], self.weight.shape[1])
 

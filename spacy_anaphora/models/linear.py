@@ -10,17 +10,11 @@ import torch
 from torch import Tensor, nn
 
 from ..encoder.onednn import linear, processor_features
-from ..encoder.reduced_linear import Bf16Linear
+from ..encoder.reduced_linear import Int8Linear
 
 # Products of fewer rows use other kernels, and oneDNN compiles one for each shape.
 _ROW_STEP = 32
 _LEAST_ONEDNN_WEIGHTS = 2**15
-
-
-def narrowed(values: Tensor, reduced: bool) -> Tensor:
-    """In bfloat16 if `reduced` and the processor has it, for values that only feed products."""
-    has_bfloat16 = values.is_cpu and "bf16" in processor_features()
-    return values.bfloat16() if reduced and has_bfloat16 else values
 
 
 def widened(values: Tensor) -> Tensor:
@@ -29,9 +23,9 @@ def widened(values: Tensor) -> Tensor:
 
 
 class Linear(nn.Linear):
-    """torch's own in training. At inference, the product has the type of its input."""
+    """torch's own in training. If `reduced`, a large product on a CPU is in int8."""
 
-    _reduced: Bf16Linear | None = None
+    _reduced: Int8Linear | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_reduced": None}
@@ -39,19 +33,27 @@ class Linear(nn.Linear):
     def forget(self) -> None:
         self._reduced = None
 
-    def forward(self, input: Tensor) -> Tensor:
-        if input.dtype != torch.bfloat16 or torch.is_grad_enabled() or not input.is_cpu:
+    def forward(self, input: Tensor, reduced: bool = False) -> Tensor:
+        if not (reduced and _suits_onednn(input, self.weight)):
             return product(input, self.weight, self.bias)
-        self._reduced = self._reduced or Bf16Linear(self.weight, self.bias)
-        return _shaped_as(input, self._reduced(_padded_rows(input)))
+        if self._reduced is None:
+            bias = self.weight.new_zeros(self.out_features) if self.bias is None else self.bias
+            rounded = Int8Linear(self.weight.detach(), bias.detach())
+            # The heads' inputs are normalised, so no sample need show which of them run large.
+            rounded(self.weight.new_zeros(_ROW_STEP, self.in_features))
+            self._reduced = rounded
+        table = input.flatten(end_dim=-2)
+        return _shaped_as(input, self._reduced(table, _padding(len(table))))
 
 
 def product(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """What `Linear` does in float32."""
     if torch.is_grad_enabled() or not input.is_cpu:
         return nn.functional.linear(input, weight, bias)
-    table = _padded_rows(input)
-    if weight.numel() >= _LEAST_ONEDNN_WEIGHTS and processor_features():
+    table = input.flatten(end_dim=-2)
+    missing = _padding(len(table))
+    table = nn.functional.pad(table, (0, 0, 0, missing)) if missing else table.contiguous()
+    if _suits_onednn(input, weight):
         # Twice as fast as torch's default on AMD's AVX-512.
         outputs = linear(table, weight, bias)
     else:
@@ -64,10 +66,12 @@ def _shaped_as(input: Tensor, outputs: Tensor) -> Tensor:
     return outputs[: shape.numel()].view(*shape, outputs.shape[1])
 
 
-def _padded_rows(input: Tensor) -> Tensor:
-    table = input.flatten(end_dim=-2)
-    count = len(table)
-    # Four sizes to each doubling.
-    step = max(_ROW_STEP, 2 ** count.bit_length() // 8)
-    missing = -count % step if count else step
-    return nn.functional.pad(table, (0, 0, 0, missing)) if missing else table.contiguous()
+def _suits_onednn(input: Tensor, weight: Tensor) -> bool:
+    is_large = weight.numel() >= _LEAST_ONEDNN_WEIGHTS
+    return is_large and input.is_cpu and not torch.is_grad_enabled() and bool(processor_features())
+
+
+def _padding(count: int) -> int:
+    """To one of four sizes in each doubling."""
+    step = max(_ROW_STEP, (1 << count.bit_length()) // 8)
+    return -count % step if count else step

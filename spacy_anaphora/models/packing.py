@@ -15,13 +15,10 @@ from .features import HeadlessFacts, MentionFacts, headless_facts
 from .heads import Spans
 from .layers import rows
 
-# The ranker's cheap score is computed for every pair in a pack.
-_PACK_SPANS = 192
-
 Item = TypeVar("Item", bound=Spans)
 
 
-def packs(batch: Sequence[Item], spans: int = _PACK_SPANS) -> Iterator[list[Item]]:
+def packs(batch: Sequence[Item], spans: int) -> Iterator[list[Item]]:
     """Runs of the batch, in order. A long text is alone."""
     pack: list[Item] = []
     size = 0

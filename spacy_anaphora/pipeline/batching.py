@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc
 
-_BATCH_TOKENS = 2048
+_BATCH_TOKENS = 4096
 _MAX_BATCH_DOCS = 256
 
 

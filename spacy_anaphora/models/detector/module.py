@@ -12,11 +12,11 @@ from ...text.words import Text
 from ..heads import Step
 from ..layers import feed_forward
 from ..lesson import Lesson
-from ..linear import narrowed, widened
+from ..linear import widened
 from .base import Detector
 from .loss import DetectorTables, detector_loss, detector_tables
 
-_CHUNK_WORDS, _GPU_CHUNK_WORDS = 1024, 16_384
+_CHUNK_WORDS, _GPU_CHUNK_WORDS = 984, 16_384
 _STRIP_WORDS = 48
 
 
@@ -59,8 +59,10 @@ class BiaffineDetector(Detector):
         size = _CHUNK_WORDS if joined.is_cpu else _GPU_CHUNK_WORDS
         widths, chunks = torch.arange(self.max_width, device=joined.device), []
         for first in range(0, len(joined), size):
-            words = narrowed(self.dropout(joined[first : first + size + self.max_width]), reduced)
-            band = self._band(self.start(words[:size]).float(), self.end(words).float())
+            words = self.dropout(joined[first : first + size + self.max_width])
+            band = self._band(
+                self.start(words[:size], reduced).float(), self.end(words, reduced).float()
+            )
             chunks.append(band.masked_fill(widths >= rooms[first : first + size], -30.0))
         return torch.cat(chunks)
 

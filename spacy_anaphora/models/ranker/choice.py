@@ -1,11 +1,13 @@
 """From the ranker's scores to a decision about each mention."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from ...encoder.tables import integers
 from ..calibration import Calibration
 from ..classes import NEW_ENTITY, NEW_GROUP, NO_MENTION, NON_REFERRING
 from ..decisions import Decision, Role
@@ -15,17 +17,25 @@ from ..linear import widened
 _KEPT_LINKS, _LEAST_SHARE = 3, 0.05
 
 
-class Choice(NamedTuple):
+@dataclass
+class Choices:
+    """A row for each mention. They are in NumPy, whose small operations cost least."""
+
     # Of [classes, links].
-    column: int
-    probability: float
-    # The best links to that cluster, counted among the links, and their shares.
-    links: list[int]
-    shares: list[float]
+    columns: np.ndarray
+    probabilities: np.ndarray
+    # [mentions, links]: each link's share in the likeliest cluster.
+    shares: np.ndarray
+
+    def __setitem__(self, index: np.ndarray, new: "Choices") -> None:
+        for name, column in vars(self).items():
+            column[index] = getattr(new, name)
 
 
 def allowed(classes: Tensor, roles: Sequence[Role], calibration: Calibration) -> Tensor:
-    role = torch.tensor(roles, device=classes.device)
+    """The scores of the `classes`, on the CPU, with their biases and within the `roles`."""
+    classes = classes.cpu()
+    role = integers(roles)
     classes[:, NO_MENTION] += calibration.no_mention_bias
     classes[:, NEW_GROUP] += calibration.group_bias
     classes[:, NON_REFERRING:] += calibration.non_referring_bias
@@ -40,40 +50,60 @@ def allowed(classes: Tensor, roles: Sequence[Role], calibration: Calibration) ->
 
 
 def choose(
-    classes: Tensor, links: Tensor, clusters: Tensor, calibration: Calibration, threshold: float
-) -> list[Choice]:
-    probabilities = widened(torch.cat([classes, links], 1)).softmax(1)
-    own, linked = probabilities.split([classes.shape[1], links.shape[1]], 1)
-    totals = torch.where(clusters[:, :, None] == clusters[:, None], linked[:, None], 0).sum(2)
-    candidate = (totals + 1e-3 * linked).argmax(1, keepdim=True)
-    total = totals.gather(1, candidate)[:, 0]
-    link = rescale(total, calibration.link)
+    classes: np.ndarray,
+    links: np.ndarray,
+    clusters: np.ndarray,
+    calibration: Calibration,
+    threshold: float,
+) -> Choices:
+    """`clusters` has that of each link's antecedent, as a number below the mentions in view."""
+    scores = torch.from_numpy(np.concatenate([classes, links], 1, dtype=np.float64))
+    own, linked = np.split(scores.softmax(1).numpy(), [classes.shape[1]], 1)
+    everyone = np.arange(len(links))
+    slots = _slots(clusters)
+    totals = np.bincount(slots.ravel(), linked.ravel(), slots.size)[slots]
+    candidate = (totals + 1e-3 * linked).argmax(1)
+    total = totals[everyone, candidate]
+    link = rescale(torch.from_numpy(total), calibration.link).numpy()
     new = own[:, NEW_ENTITY] + own[:, NEW_GROUP]
-    refusal = own.clone()
-    refusal[:, NEW_ENTITY] = new + linked.sum(1)
-    refusal[:, NEW_GROUP] = 0
+    refusal = own.copy()
+    refusal[:, NEW_ENTITY], refusal[:, NEW_GROUP] = new + linked.sum(1), 0
     choice = refusal.argmax(1)
     joins = (choice == NEW_ENTITY) & (link >= threshold) & (total > own[:, NEW_GROUP])
-    probability = torch.where(choice == NEW_ENTITY, new, refusal.amax(1))
-    choice = torch.where(joins, classes.shape[1] + candidate[:, 0], choice)
-    shares = linked * (clusters == clusters.gather(1, candidate)) / (total[:, None] + 1e-30)
-    best = shares.topk(min(_KEPT_LINKS, shares.shape[1]), 1)
-    columns = choice, torch.where(joins, link, probability), best.indices, best.values
-    return list(map(Choice, *(column.tolist() for column in columns)))
+    probability = np.where(choice == NEW_ENTITY, new, refusal[everyone, choice])
+    return Choices(
+        np.where(joins, classes.shape[1] + candidate, choice),
+        np.where(joins, link, probability),
+        linked * (slots == slots[everyone, candidate, None]) / (total[:, None] + 1e-30),
+    )
 
 
-def record_choice(
-    decision: Decision, choice: Choice, antecedents: list[int], kinds: list[str]
+def _slots(clusters: np.ndarray) -> np.ndarray:
+    """A number below the table's size for each cell, the same for a row's cells of one cluster."""
+    count, width = clusters.shape
+    # Each cell writes its column at its cluster, and all read what the last one wrote.
+    latest = np.empty((count, clusters.max() + 1), np.min_scalar_type(width))
+    row = np.arange(count)[:, None]
+    latest[row, clusters] = np.arange(width)
+    slots: np.ndarray = row * width + latest[row, clusters]
+    return slots
+
+
+def record_choices(
+    block: Sequence[Decision], choices: Choices, antecedents: np.ndarray, kinds: list[str]
 ) -> None:
-    """`follow_links` then gives a mention that refers its true cluster."""
-    decision.cluster, decision.antecedent, decision.non_referring = None, None, ""
-    column, decision.probability, links, shares = choice
-    decision.links = ()
-    if column >= NON_REFERRING + len(kinds):
-        decision.antecedent = antecedents[column - NON_REFERRING - len(kinds)]
-        pairs = zip(links, shares, strict=True)
-        decision.links = [(antecedents[i], share) for i, share in pairs if share >= _LEAST_SHARE]
-    elif column >= NON_REFERRING:
-        decision.non_referring = kinds[column - NON_REFERRING]
-    elif column == NEW_ENTITY:
-        decision.cluster = 0
+    """All but the clusters. `antecedents` is [mentions, links]."""
+    classes = NON_REFERRING + len(kinds)
+    for decision, probability in zip(block, choices.probabilities.tolist(), strict=True):
+        decision.probability = probability
+    for column, kind in enumerate(kinds, NON_REFERRING):
+        for i in np.flatnonzero(choices.columns == column).tolist():
+            block[i].non_referring = kind
+    joined = np.flatnonzero(choices.columns >= classes)
+    best = (-choices.shares[joined]).argsort(1, kind="stable")[:, :_KEPT_LINKS]
+    chosen, cells = antecedents[joined, choices.columns[joined] - classes], (joined[:, None], best)
+    columns = joined, chosen, antecedents[cells], choices.shares[cells]
+    for i, antecedent, others, shares in zip(*(own.tolist() for own in columns), strict=True):
+        block[i].antecedent = antecedent
+        links = zip(others, shares, strict=True)
+        block[i].links = [link for link in links if link[1] >= _LEAST_SHARE]

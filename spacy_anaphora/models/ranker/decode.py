@@ -1,38 +1,31 @@
-"""Incremental cluster ranking at inference, in linear time.
+"""Incremental cluster ranking at inference, in linear time."""
 
-Mentions are decided a block at a time. A block is scored against its own latest decisions until
-they stop changing. As each mention depends only on earlier ones, that is the result of deciding
-them one by one, in a few batched passes.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 import torch
-from torch import Tensor
 
+from ...encoder.tables import integers
 from ..calibration import Calibration
 from ..classes import ENTITY_TYPES, group_odds
-from ..decisions import Decision, Role, follow_links
+from ..decisions import Decision, Role
 from ..features import NAME
 from ..heads import Candidates
-from ..layers import IMPOSSIBLE, rows
+from ..layers import rows
 from ..linear import widened
-from ..packing import Pack
-from .choice import Choice, allowed, choose, record_choice
-from .cluster_layout import ClusterLayout
+from ..packing import Pack, packs
+from .block import decide_block
+from .choice import allowed, choose, record_choices
 from .memory import Memory
-from .pairs import Pairs
 from .rival_anaphors import losing_rivals
-from .scorer import ClusterScorer
+from .scorer import HOPELESS, ClusterScorer
 
 _BLOCK = 96
 _OPENING_BLOCKS = 6
-# In reduced precision, a link this far below the mention's own classes is scored no further.
-_HOPELESS = 6.0
 _RECENT_MENTIONS = 480
+_PACK_SPANS, _GPU_PACK_SPANS = 1536, 8192
 
 
 @torch.inference_mode()
@@ -44,7 +37,7 @@ def rank_clusters(
     reduced: bool,
     block: int = _BLOCK,
 ) -> list[list[Decision]]:
-    """The decisions for one long text, or for short ones that together fit in the opening."""
+    """The decisions for one long text, or for several that each fit in the opening."""
     pack = Pack(texts)
     logits = torch.cat([own.logits for own in texts])
     vectors, heads = ranker.mentions.predict(pack, reduced)
@@ -70,83 +63,52 @@ def rank_clusters(
         for decision, is_plural in zip(decisions, plurals, strict=True):
             decision.is_plural = is_plural
     classes = allowed(classes, roles, calibration)
-    floors = widened(classes).logsumexp(1, True).float() - _HOPELESS
+    floors = (widened(classes).logsumexp(1, True).float() - HOPELESS).to(
+        logits.device, non_blocking=True
+    )
 
     memory, parts = Memory(), ranker.project(vectors, logits, reduced)
     pick = partial(choose, calibration=calibration, threshold=threshold)
-    # The opening blocks all see the text from its start, so they can be decided as one.
-    opening = block * min(_RECENT_MENTIONS // block + 1, _OPENING_BLOCKS)
+    opening = _opening(block) if len(texts) == 1 else len(decisions)
     for first, last in pairwise([0, *range(opening, len(decisions), block), len(decisions)]):
         oldest = max(first - _RECENT_MENTIONS, 0)
-        in_view = [*memory.recall(decisions, oldest), *range(oldest, last)]
-        index = torch.tensor(in_view, device=logits.device)
+        earlier = [*memory.recall(decisions, oldest), *range(oldest, first)]
+        in_view = np.array([*earlier, *range(first, last)])
+        index = integers(in_view).to(logits.device, non_blocking=True)
         pairs = ranker.score_pairs(
-            [rows(part, index) for part in parts],
+            [rows(part, index) if first else part[:last] for part in parts],
             facts[index],
-            len(in_view) - (last - first),
+            len(earlier),
             floors[first:last] if reduced else None,
         )
-        _decide_block(ranker, pairs, classes[first:last], pick, decisions, in_view)
-    return [
-        _counted_from(first, decisions[first:last]) for first, last in pairwise(pack.span_edges)
-    ]
+        known = [decisions[i].cluster for i in earlier]
+        choices, antecedents, clusters = decide_block(
+            ranker, pairs, classes[first:last].numpy(), pick, _as_places(known)
+        )
+        # Each text counts its own mentions.
+        offsets = pack.firsts[first:last]
+        own_block = decisions[first:last]
+        record_choices(own_block, choices, in_view[antecedents] - offsets[:, None], ranker.kinds)
+        ids = known + (np.arange(first, last) - offsets).tolist()
+        for decision, place in zip(own_block, clusters.tolist(), strict=True):
+            decision.cluster = None if place < 0 else ids[place]
+    return [decisions[first:last] for first, last in pairwise(pack.span_edges)]
 
 
-def _counted_from(first: int, decisions: list[Decision]) -> list[Decision]:
-    for decision in decisions if first else ():
-        if decision.cluster is not None:
-            decision.cluster -= first
-        if decision.antecedent is not None:
-            decision.antecedent -= first
-            decision.links = [(i - first, share) for i, share in decision.links]
-    return decisions
+def ranking_packs(batch: Sequence[Candidates]) -> Iterator[list[Candidates]]:
+    """Runs of the batch for `rank_clusters`."""
+    for is_long, run in groupby(batch, lambda text: len(text.spans) > _opening(_BLOCK)):
+        size = _PACK_SPANS if batch[0].words.is_cpu else _GPU_PACK_SPANS
+        yield from packs(list(run), 0 if is_long else size)
 
 
-def _decide_block(
-    ranker: ClusterScorer,
-    pairs: Pairs,
-    classes: Tensor,
-    pick: Callable[[Tensor, Tensor, Tensor], list[Choice]],
-    decisions: list[Decision],
-    in_view: list[int],
-) -> None:
-    """The block is the end of `in_view`."""
-    block, device = in_view[-len(classes) :], classes.device
-    antecedents = np.array(in_view)[pairs.antecedents.cpu().numpy()].tolist()
-    clusters = _cluster_ids(decisions, in_view, device)
-
-    def record(open_rows: Tensor, choices: list[Choice]) -> Tensor:
-        for row, choice in zip(open_rows.tolist(), choices, strict=True):
-            record_choice(decisions[block[row]], choice, antecedents[row], ranker.kinds)
-        follow_links(decisions, block)
-        return torch.cat([clusters[: -len(block)], _cluster_ids(decisions, block, device)])
-
-    # The first pass only guesses, from the pair scores.
-    guesses = pairs.scores.masked_fill(~pairs.possible, IMPOSSIBLE)
-    open_rows, unsettled = torch.arange(len(block), device=device), pairs
-    clusters = record(open_rows, pick(classes, guesses, clusters[pairs.antecedents]))
-    while len(open_rows):
-        targets = clusters[unsettled.antecedents]
-        layout = ClusterLayout.of(clusters.cpu().numpy()).to(device)
-        links = ranker.score_clusters(unsettled, layout).masked_fill(targets < 0, IMPOSSIBLE)
-        before, clusters = clusters, record(open_rows, pick(classes[open_rows], links, targets))
-        open_rows = _unsettled(pairs, before, clusters)
-        unsettled = pairs.of_rows(open_rows) if len(open_rows) else pairs
+def _opening(block: int) -> int:
+    """How many mentions see their text from its start, and so can be decided as one block."""
+    return block * min(_RECENT_MENTIONS // block + 1, _OPENING_BLOCKS)
 
 
-def _unsettled(pairs: Pairs, before: Tensor, after: Tensor) -> Tensor:
-    """The rows with a candidate whose cluster has gained or lost an earlier mention."""
-    changed = (before != after).nonzero()[:, 0]
-    if not len(changed):
-        return changed
-    touched = (after[:, None] == before[changed]) | (after[:, None] == after[changed])
-    # For each mention, the first change to its cluster.
-    since = torch.where(touched, changed, len(after)).amin(1)
-    earliest = since[pairs.antecedents].masked_fill(~pairs.contending, len(after))
-    return (earliest.amin(1) < pairs.anaphors).nonzero()[:, 0]
-
-
-def _cluster_ids(decisions: list[Decision], indices: Sequence[int], device: torch.device) -> Tensor:
-    """A span in no cluster has a negative id of its own."""
-    ids = [-1 - i if (cluster := decisions[i].cluster) is None else cluster for i in indices]
-    return torch.from_numpy(np.array(ids, np.int64)).to(device)
+def _as_places(clusters: list[int | None]) -> np.ndarray:
+    """As `decide_block` counts them."""
+    places: dict[int, int] = {}
+    ids = [~i if own is None else places.setdefault(own, i) for i, own in enumerate(clusters)]
+    return np.array(ids, np.int64)

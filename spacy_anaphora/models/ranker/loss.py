@@ -35,6 +35,7 @@ def ranker_loss(
 
     parts = ranker.project(vectors, detector_logits, reduced=False)
     pairs = ranker.score_pairs(parts, facts, reach=tables.reach)
+    assert pairs.coarse is not None and pairs.others is not None
     clusters = tables.clusters if ranker.oracle_clusters else _own_clusters(classes, pairs)
     links = ranker.score_clusters(pairs, clusters, tables.reach)
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from ...encoder.tables import Tables, integers
 from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
-from ..linear import Linear, narrowed, widened
+from ..linear import Linear, widened
 from ..packing import Pack
 
 _CHUNK_MENTIONS = 512
@@ -48,7 +48,7 @@ class MentionVectors(nn.Module):
         (starts, ends), words = spans.bounds.T, self.dropout(words)
         steps = torch.arange(spans.inside.shape[1], device=words.device)
         positions = (starts[:, None] + steps).clamp(max=len(words) - 1)
-        scores = rows(self.attention(narrowed(words, reduced))[:, 0], positions)
+        scores = rows(self.attention(words, reduced)[:, 0], positions)
         scores = torch.where(spans.inside, scores, IMPOSSIBLE)
         weights = rows(widened(scores).softmax(1).flatten(), spans.cells).to(words.dtype)
         attended = nn.functional.embedding_bag(
@@ -58,9 +58,8 @@ class MentionVectors(nn.Module):
             mode="sum",
             per_sample_weights=weights,
         )
-        parts = [rows(words, starts), rows(words, ends - 1), attended]
-        joined = torch.cat([narrowed(part, reduced) for part in parts], 1)
-        summed = self.project(joined) + self.length([bucket(ends - starts, 12)])
+        joined = torch.cat([rows(words, starts), rows(words, ends - 1), attended], 1)
+        summed = self.project(joined, reduced) + self.length([bucket(ends - starts, 12)])
         return self.norm(summed), scores.argmax(1) + starts, scores
 
     def predict(self, pack: Pack, reduced: bool) -> tuple[Tensor, Tensor]:

@@ -12,8 +12,7 @@ from ..classes import Target
 from ..decisions import Decision
 from ..heads import Candidates, Step
 from ..lesson import Lesson
-from ..packing import packs
-from .decode import rank_clusters
+from .decode import rank_clusters, ranking_packs
 from .loss import ranker_loss
 from .scorer import ClusterScorer
 from .tables import RankerTables, ranker_tables
@@ -25,7 +24,7 @@ class ClusterRanker(ClusterScorer):
     ) -> list[list[Decision]]:
         return [
             decisions
-            for pack in packs(batch)
+            for pack in ranking_packs(batch)
             for decisions in rank_clusters(self, pack, calibration, threshold, reduced)
         ]
 

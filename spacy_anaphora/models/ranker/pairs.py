@@ -32,27 +32,19 @@ class Pairs:
     possible: Tensor  # [B, K]
     # [B, K]: those to score as clusters. Any other that is possible keeps its score as a pair.
     contending: Tensor
-    coarse: Tensor  # [B, N], or [B, the reach's width]
-    others: Tensor  # the mentions of those columns
+    coarse: Tensor | None  # in training, [B, the reach's width]
+    others: Tensor | None  # the mentions of those columns
     scores: Tensor  # [B, K]
     hidden: Tensor  # [scored pairs, state]
     hidden_rows: Tensor  # [B, K]
     facts: MentionFacts  # [N]
     states: Tensor  # [N, state]
     salience: Tensor  # [N]
-    # Whether products may be in bfloat16.
+    # Whether products may be in int8.
     reduced: bool
 
     def of_rows(self, index: Tensor) -> "Pairs":
         """For some of the mentions being decided."""
-        names = (
-            "anaphors",
-            "antecedents",
-            "possible",
-            "contending",
-            "coarse",
-            "scores",
-            "hidden_rows",
-        )
+        names = ("anaphors", "antecedents", "possible", "contending", "scores", "hidden_rows")
         cut: dict[str, Any] = {name: rows(getattr(self, name), index) for name in names}
         return replace(self, **cut)

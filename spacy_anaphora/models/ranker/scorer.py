@@ -15,10 +15,16 @@ from ..classes import ENTITY_TYPES, NEW_GROUP, NON_REFERRING
 from ..features import MentionFacts
 from ..heads import Ranker
 from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
-from ..linear import Linear, narrowed, widened
+from ..linear import Linear, widened
 from .cluster_layout import ClusterLayout
 from .mention_vectors import MentionVectors
 from .pairs import Pairs, Reach
+from .shortlist import shortlist
+
+# Their hidden layer stays in the cache.
+_PAIRS_AT_ONCE = 512
+# In reduced precision, a link this far below a better choice is scored no further.
+HOPELESS = 6.0
 
 
 class ClusterScorer(Ranker):
@@ -91,9 +97,8 @@ class ClusterScorer(Ranker):
     def project(self, vectors: Tensor, detector_logits: Tensor, reduced: bool) -> list[Tensor]:
         """All that `score_pairs` needs of each mention alone, a row a mention."""
         vectors = self.dropout(vectors)
-        narrow = narrowed(vectors, reduced)
-        sides = self.as_anaphor(narrow), self.as_antecedent(narrow)
-        return [narrow, self.coarse(vectors), *sides, self.state(vectors)]
+        layers = self.coarse, self.as_anaphor, self.as_antecedent, self.state
+        return [vectors, *(layer(vectors, reduced) for layer in layers)]
 
     def score_pairs(
         self,
@@ -109,49 +114,42 @@ class ClusterScorer(Ranker):
         A training batch has a `reach`.
         """
         vectors, cheap, as_anaphor, as_antecedent, state = parts
-        everyone = torch.arange(len(vectors), device=vectors.device)
-        anaphors = everyone[first:]
-        own_facts = facts[anaphors[:, None]]
-        queries, keys = widened(cheap).chunk(2, 1)
-        coarse = (queries[first:] @ keys.T).float() * keys.shape[1] ** -0.5
-        others = everyone
-        if reach:
-            others = (anaphors[:, None] - reach.width).clamp(min=0) + everyone[: reach.width]
-            coarse = coarse.gather(1, others)
-        bias = 4 * self.coarse_bias.weight[:, 0]
-        coarse = coarse + rows(bias, features.coarse_feature(own_facts, facts, others))
-        is_earlier = (others < anaphors[:, None]) & (rows(facts.first, others) == own_facts.first)
-        coarse = coarse.masked_fill_(~is_earlier, IMPOSSIBLE)
-        best, chosen = coarse.topk(min(self.candidates, coarse.shape[1]), 1)
-        antecedents, possible = (
-            others.expand_as(coarse).gather(1, chosen),
-            is_earlier.gather(1, chosen),
-        )
+        bias, reduced = 4 * self.coarse_bias.weight[:, 0], floor is not None
+        near = shortlist(cheap, bias, facts, first, self.candidates, reach)
+        best = near.best
 
         # From here on, one row for each pair that is worth scoring.
-        scored = possible if floor is None else possible & (best > floor)
+        scored = near.possible if floor is None else near.possible & _contend(best, floor)
         cells = reach.cells if reach else scored.flatten().nonzero()[:, 0]
-        own, other = cells // best.shape[1] + first, antecedents.flatten()[cells]
-        hidden = self.product(rows(vectors, other).mul_(rows(vectors, own)))
-        hidden += rows(as_anaphor, own)
-        hidden += rows(as_antecedent, other)
-        hidden += self.pair_features(features.pair_features(facts[own], facts[other])).to(hidden)
-        output = self.pair_output(nn.functional.gelu(hidden))
+        own, other = cells // best.shape[1] + first, near.antecedents.flatten()[cells]
+        described = features.pair_features(facts[own], facts[other])
+
+        def outputs_of(own: Tensor, other: Tensor, *described: Tensor) -> Tensor:
+            hidden = self.product(rows(vectors, other).mul_(rows(vectors, own)), reduced)
+            hidden += rows(as_anaphor, own)
+            hidden += rows(as_antecedent, other)
+            hidden += self.pair_features(list(described)).to(hidden)
+            outputs: Tensor = self.pair_output(nn.functional.gelu(hidden), reduced)
+            return outputs
+
+        size = _PAIRS_AT_ONCE if cells.is_cpu and not reach else max(len(cells), 1)
+        chunks = (column.split(size) for column in (own, other, *described))
+        output = torch.cat(list(map(outputs_of, *chunks)))
         scores = best.flatten().index_add(0, cells, output[:, 0].to(best.dtype)).view_as(best)
         return Pairs(
-            anaphors=anaphors,
-            antecedents=antecedents,
-            possible=possible,
-            contending=scored if floor is None else scored & (scores > floor),
-            coarse=coarse,
-            others=others,
+            anaphors=torch.arange(first, len(vectors), device=vectors.device),
+            antecedents=near.antecedents,
+            possible=near.possible,
+            contending=scored if floor is None else scored & _contend(scores, floor),
+            coarse=near.coarse,
+            others=near.others,
             scores=scores,
             hidden=output[:, 1:].contiguous(),
             hidden_rows=(scored.flatten().cumsum(0) - 1).view_as(scored),
             facts=facts,
             states=state[:, 1:].contiguous(),
             salience=state[:, 0],
-            reduced=floor is not None,
+            reduced=reduced,
         )
 
     def score_clusters(
@@ -195,10 +193,14 @@ class ClusterScorer(Ranker):
         hidden = described + rows(pairs.hidden, pairs.hidden_rows.flatten()[cells])
         state = rows(states, antecedents if self.history else latest)
         inputs = torch.cat([hidden, state, state * rows(pairs.states, own), pooled], 1)
-        gains = self.cluster_output(narrowed(inputs, pairs.reduced))[:, 0].to(pairs.scores.dtype)
+        gains = self.cluster_output(inputs, pairs.reduced)[:, 0].to(pairs.scores.dtype)
         scores = pairs.scores.flatten().index_add(0, cells, gains).view_as(pairs.scores)
         possible = pairs.possible
         if not self.history:
             # One candidate a cluster: the one that the cheap score put first.
             possible = possible & ~(slots[:, :, None] == slots[:, None]).tril(-1).any(2)
         return scores.masked_fill(~possible, IMPOSSIBLE)
+
+
+def _contend(scores: Tensor, floor: Tensor) -> Tensor:
+    return scores > torch.maximum(floor, scores.amax(1, True) - HOPELESS)
