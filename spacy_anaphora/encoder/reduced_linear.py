@@ -46,16 +46,18 @@ class Int8Linear:
         """The kernel gets so many more rows, as oneDNN compiles one for each shape."""
         if not self.weight.is_mkldnn:
             self._round_weights(rows.float())
+        rows = rows.float()
+        scratch = rows if self.after_gelu else torch.empty_like(rows)
+        if self.is_damped:
+            rows = torch.mul(rows, self.damping, out=scratch)
         if self.after_gelu:
-            rows.mul_(self.damping)
             steps = rows.amax(1, True).div_(255 - self.zero).clamp_(min=_GELU_DEPTH / self.zero)
         else:
-            rows = rows.float() * self.damping
             steps = torch.maximum(rows.amax(1, True), rows.amin(1, True).neg_())
             steps.clamp_(min=_TINY).div_(127)
-        torch.addcmul(self.rounder, rows, steps.reciprocal(), out=rows)
+        torch.addcmul(self.rounder, rows, steps.reciprocal(), out=scratch)
         levels = torch.empty(len(rows) + padding, rows.shape[1], dtype=torch.uint8, device="cpu")
-        levels[: len(rows)] = rows.view(torch.int32)
+        levels[: len(rows)] = scratch.view(torch.int32)
         outputs = int8_linear(levels, self.zero, self.weight, self.steps)
         # Autograd would not let a view be changed in place.
         outputs.resize_(len(rows), outputs.shape[1])
@@ -67,7 +69,7 @@ class Int8Linear:
         # size moves into the weights (Xiao et al. 2023, arXiv 2211.10438).
         sizes = sample.abs().amax(0)
         excess = (sizes / sizes.median().clamp(min=_TINY)).clamp(min=1)
-        self.damping = excess**-0.5
+        self.damping, self.is_damped = excess**-0.5, bool(excess.max() > 1)
         means = sample.mean(0) * self.damping
         blocks = self.weight.split(max(_BLOCK_WEIGHTS // len(means), 1))
         rounded = [_rounded(block / self.damping, means) for block in blocks]

@@ -4,7 +4,8 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain, compress
+from operator import ne
 from typing import Any
 
 from ..text.words import Text
@@ -58,14 +59,17 @@ def make_windows(
 
     Each word belongs to one window, which also sees up to `context` pieces of earlier text.
     """
-    typed = [" " * space + word for word, space in zip(text.words, text.spaced, strict=True)]
+    typed = [
+        " " + word if space else word for word, space in zip(text.words, text.spaced, strict=True)
+    ]
     pieces_of = {word: split(word) for word in set(typed)}
-    own = [pieces_of[word] for word in typed]
-    starts = [i for i in range(len(text)) if not i or text.sentences[i] != text.sentences[i - 1]]
-    marks: list[list[int]] = [[]] * len(text)
-    for i in range(len(text)) if any(text.speakers) else starts:
-        marks[i] = _marks(text, i, split)
-    offsets = [0, *accumulate(len(a) + len(b) for a, b in zip(marks, own, strict=True))]
+    # Each word's pieces, after the marks that it may have.
+    marked = list(map(pieces_of.__getitem__, typed))
+    sizes = list(map(len, marked))
+    starts = _changes(text.sentences)
+    for i in {*starts, *_changes(text.speakers)}:
+        marked[i] = _marks(text, i, split) + marked[i]
+    offsets = [0, *accumulate(map(len, marked))]
     start_offsets = [offsets[i] for i in starts]
     # Room to repeat the speaker's name where a window opens inside a turn.
     size -= _MAX_NAME_PIECES + 1 if any(text.speakers) else 0
@@ -90,13 +94,10 @@ def make_windows(
 
         in_turn = left > 0 and text.speakers[left] == text.speakers[left - 1] != ""
         pieces = _name(text.speakers[left], split) if in_turn else []
-        firsts, lasts = [], []
-        for i in range(left, end):
-            pieces += marks[i]
-            if i >= start:
-                firsts.append(len(pieces))
-                lasts.append(len(pieces) + len(own[i]) - 1)
-            pieces += own[i]
+        shift = len(pieces) - offsets[left]
+        pieces += chain.from_iterable(marked[left:end])
+        lasts = [offset + shift - 1 for offset in offsets[start + 1 : end + 1]]
+        firsts = [last + 1 - size for last, size in zip(lasts, sizes[start:end], strict=True)]
         windows.append(Window(tuple(pieces), firsts, lasts))
         start = end
     return windows
@@ -114,6 +115,11 @@ def batches(lengths: Sequence[int], rows: int) -> Iterator[list[int]]:
         filled += lengths[number]
     if batch:
         yield batch
+
+
+def _changes(values: Sequence[object]) -> list[int]:
+    """Where each run of one value starts."""
+    return list(compress(range(len(values)), map(ne, values, [None, *values])))
 
 
 def _marks(text: Text, i: int, split: Callable[[str], list[int]]) -> list[int]:

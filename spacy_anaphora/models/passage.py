@@ -28,7 +28,8 @@ class Passage:
     def scored(self, words: Bounds, probability: float, label: str = "") -> Scored:
         """From words to tokens."""
         start, end, part = self.reading.tokens_of(words)
-        return Scored(start, end, round(probability, 3), label, part)
+        # `round` with digits goes through a string, and takes longer than all the rest.
+        return Scored(start, end, round(1000 * probability) / 1000, label, part)
 
     def words_of(self, span: Scored) -> Bounds | None:
         """From tokens to words, if the span has any."""

@@ -15,7 +15,7 @@ from ..defaults import bundled_models
 from ..encoder.precision import PRECISIONS
 from ..models.resolve import make_request
 from ..tokenizing import tokenize_in_linear_time
-from .batching import doc_batches
+from .batching import collector_paused, doc_batches
 from .neighbours import anaphora_pipes
 from .stored import StoredPipe
 
@@ -111,7 +111,8 @@ class AnaphoraPipe(StoredPipe):
             write_results(doc, results, self.stage)
 
     def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
+        with collector_paused():
+            self.set_annotations([doc], self.predict([doc]))
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
@@ -121,7 +122,8 @@ class AnaphoraPipe(StoredPipe):
 
     def _annotated(self, docs: list[Doc]) -> list[Doc]:
         try:
-            self.set_annotations(docs, self.predict(docs))
+            with collector_paused():
+                self.set_annotations(docs, self.predict(docs))
             return docs
         except Exception as error:
             if len(docs) == 1:

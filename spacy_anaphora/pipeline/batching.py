@@ -1,6 +1,8 @@
 """Batches of Docs for `pipe`, small enough that the next pipe finds their vectors at hand."""
 
+import gc
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from spacy.tokens import Doc
 
@@ -19,3 +21,19 @@ def doc_batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
             batch, tokens = [], 0
     if batch:
         yield batch
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For one batch, whose many small values all die with it.
+
+    Python would take them for long-lived, and every few batches search all of torch's and spaCy's
+    objects for cycles. That took a sixth of the time outside the encoder.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

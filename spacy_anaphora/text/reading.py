@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from spacy.attrs import SENT_START
@@ -10,7 +12,7 @@ from spacy.tokens import Doc, Span
 
 from .quotations import find_quotations
 from .sentences import sentence_starts
-from .splitting import Piece, split_words
+from .splitting import Piece, Words, split_words
 from .surface import JOINER, LINE_END, MARKUP, UNREAD, Surface
 from .typography import spacing
 from .words import Bounds, Text
@@ -38,7 +40,17 @@ class Reading:
     # The first token of each word.
     tokens: list[int]
     surface: Surface
-    pieces: list[Piece]
+    places: Words
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return self.places.pieces()
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether each word has a token of its own, and only one."""
+        firsts = self.places.firsts
+        return firsts == self.places.lasts and len(set(firsts)) == len(firsts)
 
     def span(self, bounds: Bounds, label: str = "") -> Span:
         """The tokens that hold the words. `bounds` gives the same words back."""
@@ -51,15 +63,19 @@ class Reading:
 
     def spelling(self, bounds: Bounds) -> str:
         """The words as they are written, on one line and without markup."""
-        string, pieces = self.surface.string, self.pieces[slice(*bounds)]
-        gaps = (string[a.end : b.start].strip(UNREAD + "_*") for a, b in pairwise(pieces))
-        words = (string[own.start : own.end].replace(JOINER, "").lstrip("\ufeff") for own in pieces)
+        string, own = self.surface.string, slice(*bounds)
+        starts, ends = self.places.starts[own], self.places.ends[own]
+        gaps = (string[a:b].strip(UNREAD + "_*") for a, b in zip(ends, starts[1:], strict=False))
+        words = (
+            string[a:b].replace(JOINER, "").lstrip("\ufeff")
+            for a, b in zip(starts, ends, strict=True)
+        )
         return "".join(" " * bool(gap) + word for gap, word in zip(["", *gaps], words, strict=True))
 
     def tokens_of(self, bounds: Bounds) -> tuple[int, int, str]:
         """The start, the end and the id of the words' span."""
-        start, end = self.tokens[bounds[0]], self.pieces[bounds[1] - 1].last + 1
-        if self.words_of(start, end, "") == bounds:
+        start, end = self.tokens[bounds[0]], self.places.lasts[bounds[1] - 1] + 1
+        if self._is_plain or self.words_of(start, end, "") == bounds:
             return start, end, ""
         first, last = self._all_words_of(start, end)
         return start, end, f"part:{bounds[0] - first}:{last - bounds[1]}"
@@ -69,13 +85,13 @@ class Reading:
         if part and (left_out := _PART.fullmatch(part)):
             return start + int(left_out[1]), end - int(left_out[2])
         # The token "Vask.[12" is a mention of Vask.
-        while end - start > 1 and self._is_glued_mark(end - 1):
+        while not self._is_plain and end - start > 1 and self._is_glued_mark(end - 1):
             end -= 1
         return (start, end) if start < end else None
 
     def _all_words_of(self, start: int, end: int) -> Bounds:
         first = bisect_left(self.tokens, start)
-        first -= first > 0 and self.pieces[first - 1].last >= start
+        first -= first > 0 and self.places.lasts[first - 1] >= start
         return first, bisect_left(self.tokens, end)
 
     def _is_glued_mark(self, i: int) -> bool:
@@ -103,14 +119,15 @@ def read_any_length(doc: Doc) -> Reading:
     surface = Surface(doc)
     string = surface.string
     speaker_at, labels = _speakers(doc)
-    pieces = split_words(surface, labels)
-    words = [piece.word for piece in pieces]
-    tokens = [piece.first for piece in pieces]
-    offsets = [piece.start for piece in pieces]
-    speakers = [speaker_at[token] for token in tokens]
-    gaps = [bool(string[a.end : b.start].strip(UNREAD)) for a, b in pairwise(pieces)]
+    places = split_words(surface, labels)
+    words, tokens, offsets = places.words, list(places.firsts), places.starts
+    between = zip(places.ends, offsets[1:], strict=False)
+    gaps = [a < b and bool(string[a:b].strip(UNREAD)) for a, b in between]
 
-    changes = [i for i in range(1, len(words)) if speakers[i] != speakers[i - 1]]
+    speakers, changes = [""] * len(words), []
+    if SPEAKERS in doc.spans:
+        speakers = [speaker_at[token] for token in tokens]
+        changes = [i for i in range(1, len(words)) if speakers[i] != speakers[i - 1]]
     paragraphs = {bisect_right(offsets, gap.start()) for gap in _PARAGRAPH_BREAK.finditer(string)}
     spaced = spacing(words, [False, *gaps], paragraphs.union(changes))
     given = doc.to_array(SENT_START)
@@ -122,14 +139,16 @@ def read_any_length(doc: Doc) -> Reading:
         found = paragraphs | sentence_starts(words, spaced)
         starts.update(i for i in found if i < len(words) and not given[tokens[i]])
     starts.update(changes, (bisect_left(tokens, token) for token in marks))
-    sentences = accumulate(int(i > 0 and i in starts) for i in range(len(words)))
+    sentences = accumulate(map((starts - {0}).__contains__, range(len(words))), initial=0)
 
     quotations = _quotations(string, offsets, changes)
-    text = Text(tuple(words), tuple(spaced), tuple(sentences), tuple(speakers), tuple(quotations))
-    return Reading(doc, text, tokens, surface, pieces)
+    text = Text(
+        tuple(words), tuple(spaced), tuple(sentences)[1:], tuple(speakers), tuple(quotations)
+    )
+    return Reading(doc, text, tokens, surface, places)
 
 
-def _quotations(string: str, offsets: list[int], speaker_changes: list[int]) -> list[int]:
+def _quotations(string: str, offsets: Sequence[int], speaker_changes: list[int]) -> list[int]:
     """Each word's quotation. One holds its opening mark and not its closing one."""
     numbers = [0] * len(offsets)
     count = 0

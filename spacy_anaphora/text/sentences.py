@@ -5,6 +5,7 @@ A mention cannot cross a boundary, so a doubtful one is left out.
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 from . import english
 
@@ -20,18 +21,30 @@ _ABBREVIATIONS = english.word_set(
 def sentence_starts(words: Sequence[str], spaced: Sequence[bool]) -> set[int]:
     """The words that follow final punctuation and look like a start."""
     starts = set()
-    ended = False
-    ends = set(filter(_ENDS.fullmatch, set(words)))
-    for i, word in enumerate(words):
-        before = words[i - 1] if i else ""
-        if word in ends:
-            is_initial = len(before) == 1 and before.isupper() and before != "I"
-            ended = word != "." or not (is_initial or before.lower() in _ABBREVIATIONS)
-        elif ended and not (word in _CLOSERS and not spaced[i]):
+    # Only a word that ends in a mark can come last in a sentence.
+    finals = {word for word in set(words) if word[-1] in ".?!…"}
+    ends = set(filter(_ENDS.fullmatch, finals))
+    for last in compress(range(len(words)), map(finals.__contains__, words)):
+        i, before = last + 1, words[last - 1] if last else ""
+        is_initial = len(before) == 1 and before.isupper() and before != "I"
+        if words[last] in ends and (
+            words[last] != "." or not (is_initial or before.lower() in _ABBREVIATIONS)
+        ):
+            while i < len(words) and words[i] in _CLOSERS and not spaced[i]:
+                i += 1
+            if i == len(words) or words[i] in ends:
+                continue
             opening = "".join(words[i : i + 3]).lstrip("\"'([")[:1]
-            if opening.isupper() or opening.isdigit() or (before == "." and word in _OPENERS):
+            if (
+                opening.isupper()
+                or opening.isdigit()
+                or (words[i - 1] == "." and words[i] in _OPENERS)
+            ):
                 starts.add(i)
-            ended = False
-        elif before.endswith(".") and word != "I" and word.istitle() and word.lower() in _OPENERS:
+        elif i < len(words) and words[last].endswith(".") and _is_opener(words[i]):
             starts.add(i)  # "It was for Mrs. K. She was out."
     return starts
+
+
+def _is_opener(word: str) -> bool:
+    return word != "I" and word.istitle() and word.lower() in _OPENERS

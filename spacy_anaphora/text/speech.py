@@ -71,10 +71,10 @@ def _quote(text: Text, start: int, end: int) -> Quote:
 
 def margins(reading: Reading, quote: Quote) -> tuple[int, int]:
     """How many characters of its first token, and of its last, are not part of it."""
-    first, last = reading.pieces[quote.start], reading.pieces[quote.end - 1]
-    start = reading.surface.offset(first.first, first.start)
-    end = reading.surface.offset(last.last, last.end)
-    tokens = reading.doc[first.first : last.last + 1]
+    places, last = reading.places, quote.end - 1
+    start = reading.surface.offset(places.firsts[quote.start], places.starts[quote.start])
+    end = reading.surface.offset(places.lasts[last], places.ends[last])
+    tokens = reading.doc[places.firsts[quote.start] : places.lasts[last] + 1]
     return start - tokens.start_char, tokens.end_char - end
 
 
@@ -84,7 +84,7 @@ def paragraph_starts(reading: Reading) -> list[int]:
     breaks = [gap.start() for gap in _BLANK_LINE.finditer(string)]
     if not breaks or max(map(len, string.split("\n"))) > _LONGEST_WRAPPED_LINE:
         breaks += [gap.end() - 1 for gap in _CLOSED_LINE.finditer(string)]
-    offsets = [piece.start for piece in reading.pieces]
+    offsets = reading.places.starts
     return sorted({bisect_right(offsets, gap) for gap in breaks} - {0, len(offsets)})
 
 
@@ -94,9 +94,9 @@ def own_words(reading: Reading, quote: Quote) -> set[int]:
     mark = reading.text.words[quote.start]
     if not (_MARKS - {mark}).intersection(reading.text.words[words.start : words.stop]):
         return set(words)
-    pieces = reading.pieces
-    origin = pieces[quote.start].end
-    string = reading.surface.string[origin : pieces[quote.end - 1].end]
+    places = reading.places
+    origin = places.ends[quote.start]
+    string = reading.surface.string[origin : places.ends[quote.end - 1]]
     # Its own mark opens each further paragraph.
     string = re.sub('["“”«»]' if mark == '"' else "‘" if mark == "'" else "—", " ", string)
     inner = find_quotations(string)
@@ -106,4 +106,4 @@ def own_words(reading: Reading, quote: Quote) -> set[int]:
         i = bisect_right(starts, offset)
         return i > 0 and offset < inner[i - 1][1]
 
-    return {i for i in words if not is_inner(pieces[i].start - origin)}
+    return {i for i in words if not is_inner(places.starts[i] - origin)}

@@ -1,8 +1,9 @@
 """The words of a text, the same whichever tokens the user made of it."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
-from functools import cache
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ _CLITIC = re.compile(r"(?<=[^\W\d_])(?:n['’]t|['’](?:s|d|m|ll|re|ve))$", re.
 _EMPHASIS = "_*"
 # spaCy's tokenizer is quadratic in the length of a run of marks.
 _LONGEST_SPLIT = 100
+_LONGEST_REMEMBERED = 24
 
 
 class Piece(NamedTuple):
@@ -45,19 +47,44 @@ class Piece(NamedTuple):
     last: int
 
 
-def split_words(surface: Surface, skipped: Collection[int]) -> list[Piece]:
+@dataclass(frozen=True)
+class Words:
+    """A column for each field of a `Piece`, as an object a word would take longer to make."""
+
+    words: Sequence[str] = ()
+    starts: Sequence[int] = ()
+    ends: Sequence[int] = ()
+    firsts: Sequence[int] = ()
+    lasts: Sequence[int] = ()
+
+    def pieces(self) -> list[Piece]:
+        return list(map(Piece, self.words, self.starts, self.ends, self.firsts, self.lasts))
+
+
+def split_words(surface: Surface, skipped: Collection[int]) -> Words:
     """Every word but those of the `skipped` tokens."""
-    string = surface.string
-    known: dict[str, list[tuple[str, int, int]]] = {}
-    pieces: list[Piece] = []
-    for i, (start, end) in enumerate(zip(surface.starts, surface.ends, strict=False)):
-        token = string[start : end + string.startswith("-" + UNREAD, end - 1)]
-        if token not in known:
-            known[token] = list(_words_of(token))
-        if i not in skipped:
-            for word, left, right in known[token]:
-                pieces.append(Piece(word, start + left, start + right, i, i))
-    return _rejoined(string, pieces) if JOINER in string else pieces
+    string, starts, ends = surface.string, surface.starts, surface.ends
+    if "-" + UNREAD in string:
+        ends = [end + string.startswith("-" + UNREAD, end - 1) for end in ends]
+    tokens = [string[start:end] for start, end in zip(starts, ends, strict=False)]
+    for i in skipped:
+        tokens[i : i + 1] = [""] * (i < len(tokens))
+    known = {
+        token: _remembered(token) if len(token) <= _LONGEST_REMEMBERED else tuple(_words_of(token))
+        for token in set(tokens)
+    }
+    found = [
+        (word, start + left, start + right, i, i)
+        for i, (token, start) in enumerate(zip(tokens, starts, strict=False))
+        for word, left, right in known[token]
+    ]
+    whole = _rejoined(string, list(map(Piece._make, found))) if JOINER in string else found
+    return Words(*zip(*whole, strict=True))
+
+
+@lru_cache(maxsize=2**15)
+def _remembered(token: str) -> tuple[tuple[str, int, int], ...]:
+    return tuple(_words_of(token))
 
 
 def _words_of(token: str) -> Iterator[tuple[str, int, int]]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import cached_property
 from itertools import accumulate
+from operator import add, sub
 
 from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
@@ -44,8 +45,7 @@ class Surface:
         keys, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
         strings = {key: doc.vocab.strings[key] for key in set(keys)}
         self.written = [strings[key] for key in keys]
-        sizes = [len(token) + space for token, space in zip(self.written, spaces, strict=True)]
-        self._offsets = [0, *accumulate(sizes)]
+        self._spaces = list(spaces)
         tokens = list(self.written)
         # The label of each token that is markup.
         self.markup: dict[int, str] = {}
@@ -54,12 +54,18 @@ class Surface:
             if span.kb_id_.isspace() or not span.kb_id_:
                 spaces[span.start : span.end] = [0] * len(span)
             self.markup.update(dict.fromkeys(range(span.start, span.end), span.label_))
-        spaced = [token + " " * space for token, space in zip(tokens, spaces, strict=True)]
+        spaced = [
+            token + " " if space else token for token, space in zip(tokens, spaces, strict=True)
+        ]
         # Where each token starts and ends in `string`.
         self.starts = [0, *accumulate(map(len, spaced))]
-        self.ends = [start + len(token) for start, token in zip(self.starts, tokens, strict=False)]
+        self.ends = list(map(sub, self.starts[1:], spaces))
         string = _NOT_PROSE.sub(lambda mark: UNREAD * len(mark[0]), "".join(spaced))
         self.string = _BROKEN_WORD.sub(_Hyphens(string).masked, string)
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [0, *accumulate(map(add, map(len, self.written), self._spaces))]
 
     def offset(self, token: int, position: int) -> int:
         """The offset in the Doc's text of a `position` in `string`, in or at an edge of `token`."""

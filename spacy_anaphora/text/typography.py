@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from itertools import compress
 
 _PLAIN = str.maketrans(
     {**dict.fromkeys("“”„‟«»", '"'), **dict.fromkeys("‘’‚‛ʼ`", "'"), "…": "...", "‑": "-", "‐": "-"}
@@ -28,17 +29,23 @@ def spacing(words: Sequence[str], gaps: Sequence[bool], breaks: Collection[int])
     `gaps[i]` says whether there was a space; it only tells opening marks from closing ones.
     `breaks` are the words that start a paragraph or a turn.
     """
-    spaced = []
-    join_left = set(filter(_JOINS_LEFT.fullmatch, set(words)))
-    is_open = joined = False
-    for i, word in enumerate(words):
+    kinds = set(words)
+    join_left = set(filter(_JOINS_LEFT.fullmatch, kinds))
+    marks = join_left | (kinds & _JOINS_RIGHT) | {'"', "'"}
+    # With one to spare, for what the last word joins.
+    spaced = [True] * (len(words) + 1)
+    is_open = False
+    for i in sorted(
+        {*compress(range(len(words)), map(marks.__contains__, words)), *breaks} - {len(words)}
+    ):
+        word = words[i]
         if i in breaks:
-            is_open = joined = False
+            is_open, spaced[i] = False, True
         before, after = gaps[i] or not i, i + 1 == len(words) or gaps[i + 1]
         opens = word == "'" and before and not after
         if word == '"':
             opens = is_open = before if before != after else not is_open
         closes = word in ('"', "'") and not opens
-        spaced.append(not (joined or closes or word in join_left))
-        joined = opens or word in _JOINS_RIGHT
-    return spaced
+        spaced[i] = spaced[i] and not (closes or word in join_left)
+        spaced[i + 1] = not (opens or word in _JOINS_RIGHT)
+    return spaced[:-1]

@@ -1,15 +1,17 @@
 """What every mention detector does with its scores."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ...encoder.tables import integers
 from ...text.words import Bounds, Text, text_order
 from ..heads import Head, Step
 from ..layers import rows
-from ..linear import widened
 
 
 class Detector(Head):
@@ -29,16 +31,20 @@ class Detector(Head):
         self, text: Text, scores: Any, threshold: float, limit: int | None = None
     ) -> dict[Bounds, float]:
         """Of the `limit` likeliest spans, those that stay in a sentence and do not cross."""
-        probabilities = widened(scores.detach()).sigmoid().float().cpu()
-        starts, widths = (probabilities >= threshold).nonzero(as_tuple=True)
-        found = probabilities[starts, widths]
-        order = found.argsort(descending=True, stable=True)[:limit]
-        columns = (column[order].tolist() for column in (starts, starts + widths + 1, found))
+        logits = scores.detach().float().cpu().numpy()
+        # Odds exceed their probability, so this leaves few cells and loses none.
+        cells = np.flatnonzero(logits >= (math.log(threshold) if threshold else -math.inf))
+        found = np.exp(-np.logaddexp(0, -logits.ravel()[cells], dtype=np.float64)).astype(
+            np.float32
+        )
+        order = (-found).argsort(kind="stable")[: np.count_nonzero(found >= threshold)][:limit]
+        starts, widths = np.divmod(cells[order], logits.shape[1])
+        columns = (column.tolist() for column in (starts, starts + widths + 1, found[order]))
         return nested_spans(text, zip(*columns, strict=True))
 
     def logits_of(self, scores: Any, spans: Sequence[Bounds]) -> Tensor:
         """A span too long to score gets even odds."""
-        return self._logits_at(scores, torch.tensor(spans, device=scores.device).view(-1, 2))
+        return self._logits_at(scores, integers(spans).to(scores.device).view(-1, 2))
 
     def batch_logits(self, step: Step, bounds: Tensor) -> Tensor:
         """For spans [N, 2] in text order, counted through all the step's texts."""
@@ -91,7 +97,10 @@ def nested_spans(
     for start, end, probability in ranked:
         if end > len(text) or text.sentences[start] != text.sentences[end - 1]:
             continue
-        if any(furthest_end[i] > end or earliest_start[i] < start for i in range(start + 1, end)):
+        inside = slice(start + 1, end)
+        if end - start > 1 and (
+            max(furthest_end[inside]) > end or min(earliest_start[inside]) < start
+        ):
             continue
         furthest_end[start] = max(furthest_end[start], end)
         earliest_start[end] = min(earliest_start[end], start)

@@ -17,7 +17,7 @@ from .base import Detector
 from .loss import DetectorTables, detector_loss, detector_tables
 
 _CHUNK_WORDS, _GPU_CHUNK_WORDS = 984, 16_384
-_STRIP_WORDS = 48
+_STRIP_WORDS = 24
 
 
 class BiaffineDetector(Detector):

@@ -22,6 +22,9 @@ def detect_mentions(
         # may, that is the last of the widest.
         kept: dict[Bounds, tuple[int, Scored]] = {}
         for (start, end), probability in found.items():
+            # In a novel's dialogue, the detector can take a mark for the person who speaks.
+            if end - start == 1 and text.words[start] in ('"', "'"):
+                continue
             candidate = passage.scored((start, end), probability)
             if candidate.bounds not in kept or kept[candidate.bounds][0] <= start:
                 kept[candidate.bounds] = end, candidate

@@ -101,7 +101,7 @@ def entity_rows(
     for entity, own in entities.items():
         mentions = [decisions[i] for i in own]
         phrases = [
-            (" ".join(text.words[slice(*m.bounds)]), reading.pieces[m.bounds[0]].start)
+            (" ".join(text.words[slice(*m.bounds)]), reading.places.starts[m.bounds[0]])
             for m in mentions
         ]
         said = [wordings.get(i) for i in own]

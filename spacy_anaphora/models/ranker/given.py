@@ -45,9 +45,8 @@ class Given:
     def spans_of(self, decision: Decision) -> list[Scored]:
         """A given mention keeps its tokens."""
         own = self._passage.scored(decision.bounds, decision.probability)
-        return [
-            span._replace(score=own.score) for span in self._mentions.get(decision.bounds, [own])
-        ]
+        given = self._mentions.get(decision.bounds)
+        return [span._replace(score=own.score) for span in given] if given else [own]
 
     def _is_coordination(self, bounds: Bounds) -> bool:
         return "and" in self._passage.reading.text.words[slice(*bounds)]

@@ -4,7 +4,7 @@ Each mention takes a class of its own, or joins a cluster through one of K earli
 Shapes: N mentions in view, B of them being decided, K candidates each.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -22,7 +22,7 @@ from .pairs import Pairs, Reach
 from .shortlist import shortlist
 
 # Their hidden layer stays in the cache.
-_PAIRS_AT_ONCE = 512
+_PAIRS_AT_ONCE = 640
 # In reduced precision, a link this far below a better choice is scored no further.
 HOPELESS = 6.0
 
@@ -132,9 +132,7 @@ class ClusterScorer(Ranker):
             outputs: Tensor = self.pair_output(nn.functional.gelu(hidden), reduced)
             return outputs
 
-        size = _PAIRS_AT_ONCE if cells.is_cpu and not reach else max(len(cells), 1)
-        chunks = (column.split(size) for column in (own, other, *described))
-        output = torch.cat(list(map(outputs_of, *chunks)))
+        output = _in_chunks(outputs_of, own, other, *described)
         scores = best.flatten().index_add(0, cells, output[:, 0].to(best.dtype)).view_as(best)
         return Pairs(
             anaphors=torch.arange(first, len(vectors), device=vectors.device),
@@ -181,19 +179,25 @@ class ClusterScorer(Ranker):
 
         facts, latest = pairs.facts, layout.latest(own, antecedents)
         genders, names = layout.genders_and_names(facts.form)
-        described = self.cluster_features(
-            [
-                bucket(layout.sizes[latest], 12),
-                bucket(facts.position[own] - facts.position[latest], 18),
-                bucket(count, 8),
-                genders[latest] * features.FORMS + facts.form[own],
-                2 * layout.has_head(facts.head, own, antecedents) + names[latest],
-            ]
-        )
-        hidden = described + rows(pairs.hidden, pairs.hidden_rows.flatten()[cells])
-        state = rows(states, antecedents if self.history else latest)
-        inputs = torch.cat([hidden, state, state * rows(pairs.states, own), pooled], 1)
-        gains = self.cluster_output(inputs, pairs.reduced)[:, 0].to(pairs.scores.dtype)
+        described = [
+            bucket(layout.sizes[latest], 12),
+            bucket(facts.position[own] - facts.position[latest], 18),
+            bucket(count, 8),
+            genders[latest] * features.FORMS + facts.form[own],
+            2 * layout.has_head(facts.head, own, antecedents) + names[latest],
+        ]
+
+        def gains_of(
+            own: Tensor, other: Tensor, pair: Tensor, pooled: Tensor, *described: Tensor
+        ) -> Tensor:
+            hidden = self.cluster_features(list(described)) + rows(pairs.hidden, pair)
+            state = rows(states, other)
+            inputs = torch.cat([hidden, state, state * rows(pairs.states, own), pooled], 1)
+            gains: Tensor = self.cluster_output(inputs, pairs.reduced)[:, 0]
+            return gains.to(pairs.scores.dtype)
+
+        other, pair = antecedents if self.history else latest, pairs.hidden_rows.flatten()[cells]
+        gains = _in_chunks(gains_of, own, other, pair, pooled, *described)
         scores = pairs.scores.flatten().index_add(0, cells, gains).view_as(pairs.scores)
         possible = pairs.possible
         if not self.history:
@@ -204,3 +208,9 @@ class ClusterScorer(Ranker):
 
 def _contend(scores: Tensor, floor: Tensor) -> Tensor:
     return scores > torch.maximum(floor, scores.amax(1, True) - HOPELESS)
+
+
+def _in_chunks(function: Callable[..., Tensor], *columns: Tensor) -> Tensor:
+    if torch.is_grad_enabled() or not columns[0].is_cpu:
+        return function(*columns)
+    return torch.cat(list(map(function, *(column.split(_PAIRS_AT_ONCE) for column in columns))))
