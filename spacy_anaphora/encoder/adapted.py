@@ -20,7 +20,7 @@ from .precision import choose_precision, is_bfloat16_gpu
 from .pretrained import Pretrained
 from .reduced_transformer import SAMPLE, ReducedTransformer, can_reduce
 from .standardizer import Standardizer
-from .tables import integers
+from .tables import integers, sent
 from .windows import Window, batches, make_windows
 
 _TRAINING_BATCH_PIECES = 2048
@@ -87,7 +87,7 @@ class WordEncoder(Encoder):
         for numbers, hidden in reduced([self.split.framed(w.pieces) for w in windows]):
             own = [windows[i] for i in numbers]
             places = [np.arange(ends[i] - len(windows[i].firsts), ends[i]) for i in numbers]
-            index = integers(np.concatenate(places)).to(device, non_blocking=True)
+            index = sent(integers(np.concatenate(places)), device)
             vectors.index_copy_(0, index, self._words(hidden, own))
         return list(vectors.split([len(text) for text in texts]))
 
@@ -162,7 +162,7 @@ class WordEncoder(Encoder):
         """`hidden` has the windows' pieces end to end, with those that frame each."""
         starts = accumulate((len(window.pieces) + 2 for window in windows), initial=1)
         edges = [np.add([w.firsts, w.lasts], at) for w, at in zip(windows, starts, strict=False)]
-        pooled = _pool(hidden, integers(np.hstack(edges)).to(hidden.device, non_blocking=True))
+        pooled = _pool(hidden, sent(integers(np.hstack(edges)), hidden.device))
         return self.standardizer(pooled) if self.standardizer else pooled
 
     def _run_layers(self, hidden: Tensor, lengths: list[int], start: int, end: int) -> Tensor:

@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from .onednn import linear, processor_features
-from .tables import integers
+from .tables import integers, sent
 
 # oneDNN compiles a kernel for each shape.
 _STEP, _GPU_STEP = 16, 64
@@ -48,11 +48,10 @@ class Attention:
             targets[row : row + len(cells)] = filled + cells
             row, filled = row + len(cells), filled + is_real.size * heads
             mask = np.where(is_real, 0, -np.inf).astype(np.float32)[:, None, None]
-            self._masks.append(torch.from_numpy(mask).to(device, non_blocking=True))
+            self._masks.append(sent(torch.from_numpy(mask), device))
         self._sizes = [len(own) for own in sources]
         self._sources, self._targets = (
-            integers(own).to(device, non_blocking=True)
-            for own in (np.concatenate(sources), targets.ravel())
+            sent(integers(own), device) for own in (np.concatenate(sources), targets.ravel())
         )
 
     def __call__(self, projected: Tensor) -> Tensor:
@@ -78,7 +77,8 @@ def _attend(parts: Tensor, mask: Tensor) -> Tensor:
         return _fused(parts, mask)
     # The first piece then scores 0, so no row's weights vanish, and none needs its maximum.
     parts[1] -= parts[1, :, :, :1].clone()
-    outputs, totals = _weighed(*parts.flatten(1, 2), mask.expand(-1, parts.shape[2], -1, -1))
+    queries, keys, values = parts.flatten(1, 2)
+    outputs, totals = _weighed(queries, keys, values, mask.expand(-1, parts.shape[2], -1, -1))
     outputs, totals = outputs.view(parts.shape[1:]), totals.view(*parts.shape[1:-1], 1)
     outputs /= totals
     if (overflows := totals > 2.0**100).any():

@@ -1,4 +1,4 @@
-"""Word vectors on their way from one pipe to the next."""
+"""Word vectors on their way to a pipe: from the one before, or from a GPU that reads ahead."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -7,6 +7,7 @@ from typing import Any
 from torch import Tensor
 
 from ..text.words import Text
+from .arrival import Arrival, arrivals
 
 _MAX_WORDS = 50_000
 _MAX_TEXTS = 1024
@@ -16,7 +17,7 @@ class Memo:
     """Bounded, but for the latest batch. Emptying it changes the time and never a result."""
 
     def __init__(self) -> None:
-        self._vectors: dict[tuple[Text, str], Tensor] = {}
+        self._vectors: dict[tuple[Text, str], Arrival] = {}
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -36,7 +37,7 @@ class Memo:
         encode: Callable[[list[Text], str], list[Tensor]],
         *,
         keep: bool,
-    ) -> list[Tensor]:
+    ) -> list[Arrival]:
         """Take out the vectors that are here, and `encode` the rest. `keep` leaves them all in."""
         kept = self._vectors
         with self._lock:
@@ -44,7 +45,7 @@ class Memo:
                 text: kept.pop((text, precision)) for text in texts if (text, precision) in kept
             }
         if new := [text for text in dict.fromkeys(texts) if text not in found]:
-            found.update(zip(new, encode(new, precision), strict=True))
+            found.update(zip(new, arrivals(encode(new, precision)), strict=True))
         if keep:
             with self._lock:
                 words = sum(map(len, [*kept.values(), *found.values()]))

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from .attention import Attention, query_scale
 from .reduced_linear import Bf16Linear, Int8Linear
-from .tables import integers
+from .tables import integers, sent
 from .windows import batches
 
 # Of a tensor by its name in the transformer, with any adapter merged.
@@ -56,7 +56,7 @@ class ReducedTransformer:
         self._norm = _Norm(config, read, "embeddings")
         # Sums of floats are split up by the batch's shape, so on a CPU only integers share a batch.
         self._batch_rows = _BATCH_ROWS if precision == "int8" else 0
-        if self._words.is_cuda:
+        if not self._words.is_cpu:
             self._batch_rows = _GPU_BATCH_ROWS
         torch.empty(_KEPT_BYTES, dtype=torch.uint8)
         self._layers = []
@@ -79,7 +79,7 @@ class ReducedTransformer:
     def _embed(self, batch: Sequence[Sequence[int]]) -> tuple[Tensor, Attention]:
         lengths, device = [len(window) for window in batch], self._words.device
         columns = np.concatenate(batch), np.concatenate([np.arange(own) for own in lengths])
-        pieces, positions = integers(columns).to(device, non_blocking=True)
+        pieces, positions = sent(integers(columns), device)
         rows = self._words.index_select(0, pieces).add_(self._positions.index_select(0, positions))
         rows = nn.functional.pad(self._norm(rows), (0, 0, 0, -len(rows) % _ROW_STEP))
         return rows, Attention(lengths, len(rows), self._heads, device)

@@ -43,3 +43,8 @@ class Tables:
 def integers(values: Any) -> Tensor:
     """Far quicker than `torch.tensor` on a list."""
     return torch.from_numpy(np.asarray(values, np.int64))
+
+
+def sent(values: Tensor, device: torch.device) -> Tensor:
+    """From pinned memory, as any other copy may wait for the work that the GPU has queued."""
+    return (values.pin_memory() if device.type == "cuda" else values).to(device, non_blocking=True)

@@ -1,8 +1,10 @@
-"""The encoder slot as a Thinc layer: Docs' readings in, [words, width] tensors out."""
+"""The encoder slot as a Thinc layer: Docs' readings in, [words, width] tensors out.
+
+At inference they are on the CPU.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 from typing import Any, NoReturn
 
@@ -11,6 +13,8 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from torch import Tensor
 
+from ..encoder.arrival import Arrival
+from ..encoder.base import Encoder
 from ..text.reading import Reading
 
 Backprop = Callable[[Sequence[Tensor]], None]
@@ -40,12 +44,18 @@ def with_tok2vec(tok2vec: Model) -> Model[Batch, list[Tensor]]:
 
 def _encode(layer: Model, batch: Batch, is_train: bool) -> tuple[list[Tensor], Backprop]:
     encoder = layer.shims[0].module  # type: ignore[attr-defined]
-    texts = [reading.text for reading in batch.readings if reading.tokens]
-    with torch.no_grad():
-        fetch = partial(encoder.memo.fetch, keep=batch.keep)
-        found = iter(fetch(texts, batch.precision, encoder.encode) if texts else ())
+    found = (own.wait() for own in fetch_vectors(encoder, batch))
     outputs = [next(found) if r.tokens else torch.zeros(0, encoder.width) for r in batch.readings]
     return outputs, no_backprop
+
+
+@torch.no_grad()
+def fetch_vectors(encoder: Encoder, batch: Batch) -> list[Arrival]:
+    """For the readings that have words. It does not wait for a GPU."""
+    texts = [reading.text for reading in batch.readings if reading.tokens]
+    return (
+        encoder.memo.fetch(texts, batch.precision, encoder.encode, keep=batch.keep) if texts else []
+    )
 
 
 def no_backprop(gradient: Any) -> NoReturn:
@@ -69,7 +79,8 @@ def _gather(layer: Model, batch: Batch, is_train: bool) -> tuple[list[Tensor], B
             total.index_add_(0, index, gradient)
         backprop_tok2vec([torch2xp(total, ops=layer.ops) for total in sums])
 
-    return [table[index] for table, index in zip(tables, rows, strict=True)], backprop
+    words = [table[index] for table, index in zip(tables, rows, strict=True)]
+    return words if is_train else [own.cpu() for own in words], backprop
 
 
 def _check_upstream(tok2vec: Model, reading: Reading) -> None:

@@ -15,6 +15,7 @@ from .encoder_layers import with_tok2vec
 from .modules import Modules, ModuleShim
 
 ENCODER = "encoder"
+_CPU = torch.device("cpu")
 
 # A registered name under "@architectures", and its arguments. A head's block has no encoder.
 Block = dict[str, Any]
@@ -43,7 +44,7 @@ class Network:
             return
         pretrained = Pretrained(source or block["name"])
         self.modules.encoder = layer.attrs["module"](pretrained, **layer.attrs["settings"], **state)
-        self._wrap(layer, ENCODER)
+        self._wrap(layer, ENCODER, self.device)
         layer.set_dim("nO", self.encoder.width)
 
     def initialize_tok2vec(self, docs: Sequence[Doc]) -> None:
@@ -64,7 +65,7 @@ class Network:
         head = module(module.inputs(width, earlier), **layer.attrs["settings"], **state)
         head.adjust({}, self.calibration)
         self.modules.heads[stage] = head
-        self._wrap(layer, f"heads.{stage}")
+        self._wrap(layer, f"heads.{stage}", _CPU)
         layer.set_dim("nI", width)
         self.blocks[stage], self.layers[stage] = block, layer
 
@@ -91,8 +92,13 @@ class Network:
         """What the setting `wanted` comes to for this encoder on this processor."""
         return self.encoder.precision_for(wanted) if self.encoder else "fp32"
 
-    def _wrap(self, layer: Model, name: str) -> None:
-        layer.shims.append(ModuleShim(self.modules, name, self.device))
+    def place_heads(self, *, training: bool) -> None:
+        """They learn on the encoder's device. Deciding, in many small steps, suits a CPU."""
+        if self.device != _CPU:
+            self.modules.heads.to(self.device if training else _CPU)
+
+    def _wrap(self, layer: Model, name: str, device: torch.device) -> None:
+        layer.shims.append(ModuleShim(self.modules, name, device))
         self.modules.eval()
 
 

@@ -74,6 +74,7 @@ def resolve(
     reduced: bool,
 ) -> list[Results]:
     """`vectors` are the encoder's. A stage without a threshold has that of the weights."""
+    network.place_heads(training=False)
     scores = _detector_scores(network, requests, vectors, reduced)
     passages = [
         Passage(request.reading, words, scores.get(i), request.known, request.hints)

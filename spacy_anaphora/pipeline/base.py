@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -13,9 +14,10 @@ from ..annotation.results import Results, write_results
 from ..annotation.stamps import DETECTOR, STAGES, has_results
 from ..defaults import bundled_models
 from ..encoder.precision import PRECISIONS
-from ..models.resolve import make_request
+from ..models.encoder_layers import Batch, fetch_vectors
+from ..models.resolve import Request, make_request
 from ..tokenizing import tokenize_in_linear_time
-from .batching import collector_paused, doc_batches
+from .batching import collector_paused, doc_batches, one_behind
 from .neighbours import anaphora_pipes
 from .stored import StoredPipe
 
@@ -81,6 +83,10 @@ class AnaphoraPipe(StoredPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Results]:
         """The results for each of the `docs`, which it does not change."""
+        results: list[Results] = self.model.predict(self._requests(docs))
+        return results
+
+    def _requests(self, docs: Iterable[Doc]) -> list[Request]:
         self.weights.limit_threads()
         pipes, index = self.neighbours(enabled=True), STAGES.index(self.stage)
         # A sourced pipe may be running at home too.
@@ -89,12 +95,10 @@ class AnaphoraPipe(StoredPipe):
         is_followed = any(
             p.weights is self.weights and p.stage in STAGES[index + 1 :] for p in pipes
         )
-        requests = [
+        return [
             make_request(doc, self._first_stage(doc, earlier), self.stage, is_followed=is_followed)
             for doc in docs
         ]
-        results: list[Results] = self.model.predict(requests)
-        return results
 
     def _first_stage(self, doc: Doc, earlier: set[str]) -> str:
         """The one after the last whose results an `earlier` pipe of this pipeline has written."""
@@ -117,13 +121,34 @@ class AnaphoraPipe(StoredPipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Annotate the `stream` in batches of up to `batch_size` Docs. One bad Doc fails alone."""
-        for docs in doc_batches(stream, batch_size):
-            yield from self._annotated(docs)
+        on_gpu = self.weights.device.type != "cpu"
+        batches = doc_batches(stream, batch_size, on_gpu=on_gpu)
+        if on_gpu:
+            for docs, requests in one_behind((own, self._started(own)) for own in batches):
+                yield from self._annotated(docs, requests)
+        else:
+            for docs in batches:
+                yield from self._annotated(docs)
 
-    def _annotated(self, docs: list[Doc]) -> list[Doc]:
+    def _started(self, docs: list[Doc]) -> list[Request] | None:
+        """Let the GPU encode these while the heads work on the batch before."""
+        # `_annotated` meets any error again, and finds the Doc that causes it.
+        with suppress(Exception):
+            requests, network = self._requests(docs), self.network
+            if network.encoder:
+                readings, precision = (
+                    [r.reading for r in requests],
+                    network.precision_for(self.precision),
+                )
+                fetch_vectors(network.encoder, Batch(readings, precision, keep=True))
+            return requests
+        return None
+
+    def _annotated(self, docs: list[Doc], requests: list[Request] | None = None) -> list[Doc]:
         try:
             with collector_paused():
-                self.set_annotations(docs, self.predict(docs))
+                results = self.model.predict(requests) if requests else self.predict(docs)
+                self.set_annotations(docs, results)
             return docs
         except Exception as error:
             if len(docs) == 1:

@@ -42,6 +42,7 @@ class Objective:
 class Trainer:
     def __init__(self, network: Network) -> None:
         self.network = network
+        network.place_heads(training=True)
         # Thinc's optimizer cannot clip by the global norm, so it only lends its settings.
         self.optimizer = torch.optim.AdamW([{"params": []}, {"params": []}], fused=True)
         self.imitator: Imitator | None = None
@@ -57,6 +58,7 @@ class Trainer:
     ) -> dict[str, Tensor]:
         """Add a batch's gradients, and return its losses. `words` stand in for the encoder's."""
         network, learns = self.network, tabulator.with_encoder
+        network.place_heads(training=True)
         if self._stepped:
             # What is left belongs to frozen pipes.
             network.modules.zero_grad()
@@ -114,6 +116,7 @@ class Trainer:
         The encoder follows once all the stages `in_use` have stepped.
         """
         network, norm = self.network, torch.zeros(())
+        network.place_heads(training=True)
         if not self._stepped:
             limit = sgd.grad_clip or float("inf")
             norm = nn.utils.clip_grad_norm_(network.modules.parameters(), limit)

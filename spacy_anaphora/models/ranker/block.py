@@ -28,13 +28,12 @@ def decide_block(
     earlier: np.ndarray,
 ) -> tuple[Choices, np.ndarray, np.ndarray]:
     """The block's choices, candidates and clusters, given those of the `earlier` mentions."""
-    device = pairs.scores.device
     tables = (
         pairs.antecedents,
         pairs.contending,
         pairs.scores.masked_fill(~pairs.possible, IMPOSSIBLE),
     )
-    antecedents, contending, guesses = (table.cpu().numpy() for table in tables)
+    antecedents, contending, guesses = (table.numpy() for table in tables)
     # The first pass only guesses, from the pair scores.
     clusters = np.concatenate([earlier, ~np.arange(len(earlier), len(earlier) + len(classes))])
     choices = pick(classes, guesses, _places(clusters)[antecedents])
@@ -42,7 +41,7 @@ def decide_block(
     open_rows, unsettled = np.arange(len(classes)), pairs
     while True:
         places, targets = _places(clusters), antecedents[open_rows]
-        links = ranker.score_clusters(unsettled, ClusterLayout.of(places).to(device)).cpu().numpy()
+        links = ranker.score_clusters(unsettled, ClusterLayout.of(places)).numpy()
         links[clusters[targets] < 0] = IMPOSSIBLE
         choices[open_rows] = pick(classes[open_rows], links, places[targets])
         before = clusters
@@ -50,7 +49,7 @@ def decide_block(
         open_rows = _unsettled(antecedents, contending, before, clusters)
         if not len(open_rows):
             return choices, antecedents, clusters[len(earlier) :]
-        unsettled = pairs.of_rows(integers(open_rows).to(device, non_blocking=True))
+        unsettled = pairs.of_rows(integers(open_rows))
 
 
 def _places(clusters: np.ndarray) -> np.ndarray:

@@ -33,8 +33,6 @@ class Choices:
 
 
 def allowed(classes: Tensor, roles: Sequence[Role], calibration: Calibration) -> Tensor:
-    """The scores of the `classes`, on the CPU, with their biases and within the `roles`."""
-    classes = classes.cpu()
     role = integers(roles)
     classes[:, NO_MENTION] += calibration.no_mention_bias
     classes[:, NEW_GROUP] += calibration.group_bias

@@ -25,7 +25,7 @@ from .scorer import HOPELESS, ClusterScorer
 _BLOCK = 96
 _OPENING_BLOCKS = 6
 _RECENT_MENTIONS = 480
-_PACK_SPANS, _GPU_PACK_SPANS = 1536, 8192
+_PACK_SPANS = 1536
 
 
 @torch.inference_mode()
@@ -63,9 +63,7 @@ def rank_clusters(
         for decision, is_plural in zip(decisions, plurals, strict=True):
             decision.is_plural = is_plural
     classes = allowed(classes, roles, calibration)
-    floors = (widened(classes).logsumexp(1, True).float() - HOPELESS).to(
-        logits.device, non_blocking=True
-    )
+    floors = widened(classes).logsumexp(1, True).float() - HOPELESS
 
     memory, parts = Memory(), ranker.project(vectors, logits, reduced)
     pick = partial(choose, calibration=calibration, threshold=threshold)
@@ -74,7 +72,7 @@ def rank_clusters(
         oldest = max(first - _RECENT_MENTIONS, 0)
         earlier = [*memory.recall(decisions, oldest), *range(oldest, first)]
         in_view = np.array([*earlier, *range(first, last)])
-        index = integers(in_view).to(logits.device, non_blocking=True)
+        index = integers(in_view)
         pairs = ranker.score_pairs(
             [rows(part, index) if first else part[:last] for part in parts],
             facts[index],
@@ -98,8 +96,7 @@ def rank_clusters(
 def ranking_packs(batch: Sequence[Candidates]) -> Iterator[list[Candidates]]:
     """Runs of the batch for `rank_clusters`."""
     for is_long, run in groupby(batch, lambda text: len(text.spans) > _opening(_BLOCK)):
-        size = _PACK_SPANS if batch[0].words.is_cpu else _GPU_PACK_SPANS
-        yield from packs(list(run), 0 if is_long else size)
+        yield from packs(list(run), 0 if is_long else _PACK_SPANS)
 
 
 def _opening(block: int) -> int:

@@ -10,7 +10,7 @@ from ..layers import IMPOSSIBLE, rows
 from ..linear import widened
 from .pairs import Reach
 
-_STRIP, _GPU_STRIP = 160, 2048
+_STRIP = 160
 
 
 class Shortlist(NamedTuple):
@@ -44,9 +44,9 @@ def shortlist(
         others = (everyone[first:, None] - reach.width).clamp(min=0) + everyone[: reach.width]
         return best_of((queries[first:] @ keys.T).gather(1, others), everyone[first:], others)
     # A strip of rows needs only the columns from the start of its first text to its own end.
-    height, starts, strips = _STRIP if cheap.is_cpu else _GPU_STRIP, facts.first.tolist(), []
-    for top in range(first, len(cheap), height):
-        right = min(max(top + height, size), len(cheap))
-        own, seen = slice(top, top + height), slice(max(min(starts[top], right - size), 0), right)
+    starts, strips = facts.first.tolist(), []
+    for top in range(first, len(cheap), _STRIP):
+        right = min(max(top + _STRIP, size), len(cheap))
+        own, seen = slice(top, top + _STRIP), slice(max(min(starts[top], right - size), 0), right)
         strips.append(best_of(queries[own] @ keys[seen].T, everyone[own], everyone[seen])[:3])
     return Shortlist(*map(torch.cat, zip(*strips, strict=True)))

@@ -11,11 +11,12 @@ from tqdm import tqdm
 
 from ...annotation.stamps import STAGES
 from ...dialogue import doc_from_turns
+from ...encoder.arrival import arrivals
 from ...models.heads import Step
 from ...models.learning.proposals import propose
 from ...models.lesson import Lesson, Taught
 from ...pipeline.gold import lesson_of
-from ...text.reading import read
+from ...text.reading import Reading, read
 from ..data.lessons import Lessons, StoredLesson, writing_lessons
 from ..data.readers import batches_of, create_corpus
 from ..heads import teaching_basis
@@ -87,9 +88,7 @@ def _read(
     )
     for batch in batches_of(docs, _BATCH_WORDS):
         if readings := [reading for reading in map(read, batch) if reading.tokens]:
-            vectors = resolver.network.encoder.encode(
-                [r.text for r in readings], resolver.precision
-            )
+            vectors = _encoded(resolver, readings)
             golds = label(resolver.network, readings, vectors, reduced, teaching)
             lessons = [Lesson(r.text, gold) for r, gold in zip(readings, golds, strict=True)]
             yield _SILVER, _proposed(resolver, lessons, vectors, teaching), vectors
@@ -100,8 +99,9 @@ def _read(
             yield name, lessons, _encoded(resolver, lessons)
 
 
-def _encoded(resolver: Resolver, lessons: list[Lesson]) -> list[Tensor]:
-    return list(resolver.network.encoder.encode([own.text for own in lessons], resolver.precision))
+def _encoded(resolver: Resolver, items: Sequence[Lesson | Reading]) -> list[Tensor]:
+    vectors = resolver.network.encoder.encode([own.text for own in items], resolver.precision)
+    return [own.wait() for own in arrivals(vectors)]
 
 
 def _proposed(
