@@ -27,8 +27,10 @@ FASTCOREF = "fastcoref"
 class Worker:
     def __init__(self, system: str, python: Path, threads: int) -> None:
         self.system = system
-        command = [python, Path(__file__).with_name("speed_worker.py"), system]
+        name, _, checkout = system.partition("@")
+        command = [python, Path(__file__).with_name("speed_worker.py"), name]
         variables = {**os.environ, "OMP_NUM_THREADS": str(threads)}
+        variables |= {"PYTHONPATH": checkout} if checkout else {}
         # A first start brings the files into the system's cache.
         subprocess.run(command, input=b"", stdout=subprocess.DEVNULL, env=variables, check=False)
         began = time.perf_counter()
@@ -54,7 +56,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     systems = [FASTCOREF, "default", "fast"]
-    add("--systems", nargs="+", default=systems, help="fastcoref, or WEIGHTS[:PRECISION]")
+    add(
+        "--systems", nargs="+", default=systems, help="fastcoref, or WEIGHTS[:PRECISION][@CHECKOUT]"
+    )
     add("--workloads", nargs="+", default=WORKLOADS, choices=WORKLOADS)
     add("--gum", type=Path, default="work/data/test.spacy", help="timed and scored as raw text")
     add("--dev", type=Path, default="work/data/dev.spacy", help="warm-up and single sentences")
