@@ -21,14 +21,16 @@ _CLUSTERS_AFTER = "clusters_after_"
 _GIVEN_CLUSTERS = "given_clusters"
 
 
-def write_receipt(doc: Doc) -> None:
+def write_receipt(doc: Doc, tokens: str = "") -> None:
     clusters = cluster_keys(doc)
     given = [number for number, key in clusters.items() if is_given(doc, key)]
     fixed = set(result_keys(doc)).difference(clusters.values())
     labels = sorted(key for key in fixed if not is_given(doc, key))
     labels += [f"{_CLUSTERS_AFTER}{max(given, default=0)}"] * (len(given) < len(clusters))
     labels += [_GIVEN_CLUSTERS] * bool(given)
-    Writer(doc, RECEIPT).write(RECEIPT, [Span(doc, 0, 1, label) for label in labels if len(doc)])
+    Writer(doc, RECEIPT, tokens=tokens).write(
+        RECEIPT, [Span(doc, 0, 1, label) for label in labels if len(doc)]
+    )
 
 
 def orphaned_keys(doc: Doc) -> list[str]:

@@ -26,6 +26,7 @@ from .stamps import (
     check_stamps,
     cluster_key,
     cluster_keys,
+    fingerprint,
     is_given,
     producer_of,
     remove_predictions,
@@ -136,6 +137,8 @@ def given_keys(doc: Doc) -> set[str]:
 
 def read_results(doc: Doc, stages: Collection[str]) -> Results:
     """The user's input and what the `stages` wrote, as far as a later stage reads them."""
+    if not doc.spans:
+        return Results()
     keys = given_keys(doc) | {k for k in result_keys(doc) if producer_of(doc.spans[k]) in stages}
     check_stamps(doc, keys)
 
@@ -170,14 +173,15 @@ def write_results(doc: Doc, results: Results, pipe: str) -> None:
 
     def write(writer: Writer, key: str, items: list[Scored] | None, **attrs: Any) -> None:
         if items is not None:
-            spans = (span_at(item.bounds, item.label, item.part) for item in items)
+            spans = (span_at(item[:2], item.label, item.part) for item in items)
             types = [item.entity_type for item in items]
             attrs |= {"types": types} if any(types) else {}
             attrs |= _known(plural=[i.is_plural for i in items], heads=[i.head for i in items])
             writer.write(key, spans, scores=[item.score for item in items], **attrs)
 
-    write(Writer(doc, DETECTOR, pipe), CANDIDATES, results.candidates)
-    ranker = Writer(doc, RANKER, pipe)
+    tokens = fingerprint(doc)
+    write(Writer(doc, DETECTOR, pipe, tokens), CANDIDATES, results.candidates)
+    ranker = Writer(doc, RANKER, pipe, tokens)
     for number, cluster in results.clusters.items():
         write(ranker, cluster_key(number), cluster, **_of_cluster(cluster, results))
     # With both, as the user may give either.
@@ -196,8 +200,8 @@ def write_results(doc: Doc, results: Results, pipe: str) -> None:
             {"members": p.members, "scores": p.scores, "kind": p.kind} for p in results.plurals
         ]
         anaphors = (span_at(plural.anaphor) for plural in results.plurals)
-        Writer(doc, SPLIT, pipe).write(PLURALS, anaphors, groups=groups)
-    write_receipt(doc)
+        Writer(doc, SPLIT, pipe, tokens).write(PLURALS, anaphors, groups=groups)
+    write_receipt(doc, tokens)
 
 
 def _of_cluster(cluster: list[Scored], results: Results) -> dict[str, Any]:

@@ -52,13 +52,14 @@ def fingerprint(doc: Doc) -> str:
 class Writer:
     """Writes stamped groups to one Doc. `pipe` is the factory that ran the stage `producer`."""
 
-    def __init__(self, doc: Doc, producer: str, pipe: str = "") -> None:
+    def __init__(self, doc: Doc, producer: str, pipe: str = "", tokens: str = "") -> None:
+        """`tokens` is the Doc's `fingerprint`, if that is at hand."""
         self._doc = doc
         self._stamp = {
             "format": FORMAT_VERSION,
             "producer": producer,
             "pipe": pipe,
-            "tokens": fingerprint(doc),
+            "tokens": tokens or fingerprint(doc),
         }
 
     def write(self, key: str, spans: Iterable[Span], **attrs: Any) -> None:
@@ -91,7 +92,7 @@ def remove_predictions(doc: Doc, *producers: str) -> None:
 
 def check_stamps(doc: Doc, keys: Iterable[str]) -> None:
     """Refuse groups that this version cannot read, or whose tokens have changed."""
-    tokens = fingerprint(doc)
+    tokens = fingerprint(doc) if doc.spans else ""
     for key in keys:
         stamp = doc.spans[key].attrs.get(_STAMP) if key in doc.spans else None
         if stamp is None:

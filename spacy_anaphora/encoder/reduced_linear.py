@@ -59,10 +59,12 @@ class Int8Linear:
         levels = torch.empty(len(rows) + padding, rows.shape[1], dtype=torch.uint8, device="cpu")
         levels[: len(rows)] = scratch.view(torch.int32)
         outputs = int8_linear(levels, self.zero, self.weight, self.steps)
+        real = outputs[: len(rows)]
+        torch.addcmul(self.bias, real, steps, out=real)
+        if self.gelu:
+            torch.ops.aten.gelu_(outputs)
         # Autograd would not let a view be changed in place.
-        outputs.resize_(len(rows), outputs.shape[1])
-        torch.addcmul(self.bias, outputs, steps, out=outputs)
-        return torch.ops.aten.gelu_(outputs) if self.gelu else outputs
+        return outputs.resize_(real.shape)
 
     def _round_weights(self, sample: Tensor) -> None:
         # A few inputs are far larger than the rest, and would leave them no levels. Part of their

@@ -5,7 +5,7 @@ Stored weights depend on every list and size here: a change needs a new architec
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import compress
 
 import numpy as np
@@ -101,6 +101,7 @@ def headless_facts(
     speakers = [text.speakers[i] for i in firsts]
     quotations = [text.quotations[i] for i in firsts]
     names = {s: numbered([*name_words(s), *[""] * _CONTENT_WORDS]) for s in set(speakers)}
+    voices = dict(zip(names, range(len(names)), strict=True))
     is_phrase = end - start > 1
     forms = np.array(list(map(_form, (text.words[i] for i in firsts), is_phrase.tolist())))
     columns = [
@@ -116,7 +117,7 @@ def headless_facts(
         np.array(_turns(speakers, quotations, owners.tolist())),
         np.array(quotations),
         content * (cells < right[:, None]),
-        np.array([names[speaker][:_CONTENT_WORDS] for speaker in speakers]),
+        np.array([own[:_CONTENT_WORDS] for own in names.values()])[[voices[s] for s in speakers]],
     ]
     return HeadlessFacts(
         MentionFacts(*map(integers, columns)),
@@ -135,6 +136,7 @@ def _turns(speakers: list[str], quotations: list[int], owners: list[int]) -> lis
     return turns
 
 
+@lru_cache(2**14)
 def _form(word: str, is_phrase: bool) -> int:
     """By the mention's first word. Whether a phrase is a name depends on its head."""
     first = word.lower()

@@ -1,5 +1,6 @@
 """Small pieces that the heads share."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import torch
@@ -13,13 +14,14 @@ IMPOSSIBLE = -1e4
 
 class FeedForward(nn.Sequential):
     def forward(self, input: Tensor, reduced: bool = False) -> Tensor:
-        first, activation, dropout, last = self
-        outputs: Tensor = last(dropout(activation(first(input, reduced))), reduced)
+        first, _, dropout, last = self
+        outputs: Tensor = last(dropout(first(input, reduced, gelu=True)), reduced)
         return outputs
 
 
 def feed_forward(inputs: int, hidden: int, outputs: int) -> FeedForward:
-    return FeedForward(Linear(inputs, hidden), nn.GELU(), nn.Dropout(), Linear(hidden, outputs))
+    # Stored weights have the last layer in the fourth place.
+    return FeedForward(Linear(inputs, hidden), nn.Identity(), nn.Dropout(), Linear(hidden, outputs))
 
 
 def bucket(counts: Tensor, buckets: int) -> Tensor:
@@ -43,6 +45,25 @@ def marginal_loss(scores: Tensor, right: Tensor) -> Tensor:
 def rows(table: Tensor, index: Tensor) -> Tensor:
     """`table[index]`, with a much faster backward pass on a CPU."""
     return table.index_select(0, index.flatten()).view(*index.shape, *table.shape[1:])
+
+
+def end_to_end(tables: Sequence[Tensor]) -> Tensor:
+    """`torch.cat`, but with no copy of tables that were split from one, as words are."""
+    first, count = tables[0], sum(len(table) for table in tables)
+    if len(tables) > 1 and (torch.is_grad_enabled() or not all(map(_follows, tables, tables[1:]))):
+        return torch.cat(list(tables))
+    return first.as_strided((count, *first.shape[1:]), first.stride()) if len(tables) > 1 else first
+
+
+def _follows(first: Tensor, second: Tensor) -> bool:
+    is_kin = first._base is not None and first._base is second._base
+    end = first.storage_offset() + first.numel()
+    return (
+        is_kin
+        and first.is_contiguous()
+        and second.is_contiguous()
+        and end == second.storage_offset()
+    )
 
 
 class FeatureEmbedding(nn.Module):

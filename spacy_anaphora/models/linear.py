@@ -4,6 +4,7 @@ Short texts are laid end to end in one batch. A sum of floats changes in its las
 shape that it is part of, and now and then that would show in a score.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -14,6 +15,7 @@ from ..encoder.reduced_linear import Int8Linear
 
 # Products of fewer rows use other kernels, and oneDNN compiles one for each shape.
 _ROW_STEP = 32
+_CHUNK_ROWS = 640
 _LEAST_ONEDNN_WEIGHTS = 2**15
 
 
@@ -33,12 +35,13 @@ class Linear(nn.Linear):
     def forget(self) -> None:
         self._reduced = None
 
-    def forward(self, input: Tensor, reduced: bool = False) -> Tensor:
+    def forward(self, input: Tensor, reduced: bool = False, *, gelu: bool = False) -> Tensor:
+        """`gelu` applies that too, while the rows still have a number that oneDNN has met."""
         if not (reduced and _suits_onednn(input, self.weight)):
-            return product(input, self.weight, self.bias)
-        if self._reduced is None:
+            return product(input, self.weight, self.bias, gelu=gelu)
+        if self._reduced is None or self._reduced.gelu != gelu:
             bias = self.weight.new_zeros(self.out_features) if self.bias is None else self.bias
-            rounded = Int8Linear(self.weight.detach(), bias.detach())
+            rounded = Int8Linear(self.weight.detach(), bias.detach(), gelu=gelu)
             # The heads' inputs are normalised, so no sample need show which of them run large.
             rounded(self.weight.new_zeros(_ROW_STEP, self.in_features))
             self._reduced = rounded
@@ -46,19 +49,35 @@ class Linear(nn.Linear):
         return _shaped_as(input, self._reduced(table, _padding(len(table))))
 
 
-def product(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+def product(input: Tensor, weight: Tensor, bias: Tensor | None, *, gelu: bool = False) -> Tensor:
     """What `Linear` does in float32."""
     if torch.is_grad_enabled() or not input.is_cpu:
-        return nn.functional.linear(input, weight, bias)
-    table = input.flatten(end_dim=-2)
+        outputs = nn.functional.linear(input, weight, bias)
+        return nn.functional.gelu(outputs) if gelu else outputs
+    table = _padded(input.flatten(end_dim=-2))
+    # oneDNN is twice as fast as torch's default on AMD's AVX-512.
+    outputs = (linear if _suits_onednn(input, weight) else nn.functional.linear)(
+        table, weight, bias
+    )
+    return _shaped_as(input, nn.functional.gelu(outputs) if gelu else outputs)
+
+
+def in_chunks(function: Callable[..., Tensor], *columns: Tensor) -> Tensor:
+    """A `function` of each row of the `columns`, at inference on so many as stay in the cache."""
+    count = len(columns[0])
+    if torch.is_grad_enabled() or not columns[0].is_cpu or not count:
+        return function(*columns)
+    chunks = zip(*(column.split(_CHUNK_ROWS) for column in columns), strict=True)
+    return torch.cat([function(*map(_padded, chunk)) for chunk in chunks])[:count]
+
+
+def _padded(table: Tensor) -> Tensor:
     missing = _padding(len(table))
-    table = nn.functional.pad(table, (0, 0, 0, missing)) if missing else table.contiguous()
-    if _suits_onednn(input, weight):
-        # Twice as fast as torch's default on AMD's AVX-512.
-        outputs = linear(table, weight, bias)
-    else:
-        outputs = nn.functional.linear(table, weight, bias)
-    return _shaped_as(input, outputs)
+    return (
+        torch.cat([table, table.new_zeros(missing, *table.shape[1:])])
+        if missing
+        else table.contiguous()
+    )
 
 
 def _shaped_as(input: Tensor, outputs: Tensor) -> Tensor:

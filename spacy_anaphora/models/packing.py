@@ -13,7 +13,7 @@ from ..encoder.tables import integers
 from ..text.words import Bounds, Text
 from .features import HeadlessFacts, MentionFacts, headless_facts
 from .heads import Spans
-from .layers import rows
+from .layers import end_to_end, rows
 
 Item = TypeVar("Item", bound=Spans)
 
@@ -58,7 +58,7 @@ class Pack(Layout):
     def __init__(self, items: Sequence[Spans]) -> None:
         super().__init__([item.text for item in items], [item.spans for item in items])
         self._items = items
-        self.words = items[0].words if len(items) == 1 else torch.cat([i.words for i in items])
+        self.words = end_to_end([item.words for item in items])
         self.starts = integers(self.bounds[:, 0]).to(self.words.device)
 
     def keep(self, *tables: Tensor) -> None:
@@ -77,7 +77,7 @@ class Pack(Layout):
             index += (offset + item.kept.rows[bounds] for bounds in item.spans)
             offset += len(item.kept.rows)
         parts = zip(*(item.kept.tables for item in self._items), strict=True)
-        return [rows(torch.cat(own), self.starts.new_tensor(index)) for own in parts]
+        return [rows(torch.cat(own), integers(index).to(self.words.device)) for own in parts]
 
     def facts(self, heads: Tensor) -> MentionFacts:
         return self.headless_facts().to(heads.device).with_heads(heads)

@@ -9,6 +9,7 @@ _LINE_END = re.compile(r"\n(?P<blank>[^\S\n]*\n)?|(?P<cell>\u2029)")
 # A longer line was not wrapped, so its end is the end of a paragraph.
 _LONGEST_WRAPPED_LINE = 120
 _DOUBLE = re.compile(r"""["“”„«»]|``|''""")
+_ANY_MARK = re.compile("""["“”„«»`'‘’—―]|--""")
 _CURLY = re.compile("[“”]")
 _SINGLE = re.compile(r"(?<![`'])['‘’`](?![`'])")
 _ELISION = re.compile(
@@ -25,6 +26,8 @@ def find_quotations(text: str) -> list[tuple[int, int]]:
 
     An unclosed quotation ends with its paragraph.
     """
+    if not _ANY_MARK.search(text):
+        return []
     breaks = _paragraph_breaks(text)
     merged: list[tuple[int, int]] = []
     found = _double_quoted(text, breaks) + _single_quoted(text, breaks) + dash_quoted(text, breaks)

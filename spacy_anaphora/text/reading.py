@@ -24,6 +24,7 @@ _MAX_LABEL_TOKENS = 8
 _STOPS = frozenset(".,;:!?")
 # One line end is only a wrap.
 _PARAGRAPH_BREAK = re.compile(rf"(?>{LINE_END})[^\S\r\n]*[\r\n]|\u2029")
+_PLAIN_PHRASE = re.compile("[A-Za-z]+(?: [A-Za-z]+)*")
 # A span's id, where it leaves out so many words of its first token and of its last.
 _PART = re.compile(r"part:(\d+):(\d+)")
 
@@ -65,6 +66,9 @@ class Reading:
         """The words as they are written, on one line and without markup."""
         string, own = self.surface.string, slice(*bounds)
         starts, ends = self.places.starts[own], self.places.ends[own]
+        phrase = string[starts[0] : ends[-1]] if starts else ""
+        if _PLAIN_PHRASE.fullmatch(phrase) and phrase.count(" ") < len(starts):
+            return phrase
         gaps = (string[a:b].strip(UNREAD + "_*") for a, b in zip(ends, starts[1:], strict=False))
         words = (
             string[a:b].replace(JOINER, "").lstrip("\ufeff")

@@ -4,6 +4,7 @@ from markup import toy_documents
 
 from spacy_anaphora.models.decisions import Decision, Role
 from spacy_anaphora.models.heads import Candidates
+from spacy_anaphora.models.layers import end_to_end
 from spacy_anaphora.models.ranker import decode as ranker_decode
 from spacy_anaphora.models.ranker.decode import rank_clusters
 from spacy_anaphora.models.ranker.memory import Memory
@@ -41,3 +42,12 @@ def test_a_salient_entity_stays_in_reach():
         recalled = memory.recall(decisions, oldest)
     assert {0, 4} <= set(recalled)
     assert len(recalled) < 100
+
+
+def test_vectors_are_joined_without_a_copy_only_where_they_follow_each_other():
+    whole = torch.arange(24.0).view(8, 3)
+    first, second, third = whole.split([2, 5, 1])
+    with torch.no_grad():
+        assert end_to_end([second, third]).data_ptr() == second.data_ptr()
+        for parts in ([second, third], [first, third], [second, first], [first, second.clone()]):
+            assert end_to_end(parts).equal(torch.cat(parts))

@@ -146,9 +146,9 @@ def test_the_exact_encoder_outlives_its_folder(make_toy, toy_encoder, reduced, t
     assert error(encoder_of(nlp).encode(texts, "fp32"), plain) == 0
 
 
-def test_the_heads_bfloat16_products_are_near_the_plain_ones(make_toy, monkeypatch):
+def test_the_heads_int8_products_are_near_the_plain_ones(make_toy, monkeypatch):
     plain = list(make_toy(precision="fp32").pipe(TEXTS))
-    monkeypatch.setattr(linear, "processor_features", lambda: {"bf16"})
+    monkeypatch.setattr(linear, "_LEAST_ONEDNN_WEIGHTS", 1)
     for doc, expected in zip(make_toy(precision="bf16").pipe(TEXTS), plain, strict=True):
         assert (clusters(doc), plurals(doc)) == (clusters(expected), plurals(expected))
 

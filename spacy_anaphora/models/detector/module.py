@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from ...encoder.tables import integers
 from ...text.words import Text
 from ..heads import Step
-from ..layers import feed_forward
+from ..layers import end_to_end, feed_forward
 from ..lesson import Lesson
 from ..linear import widened
 from .base import Detector
@@ -40,7 +40,7 @@ class BiaffineDetector(Detector):
     def predict(
         self, texts: Sequence[Text], vectors: Sequence[Tensor], reduced: bool
     ) -> list[Tensor]:
-        joined = vectors[0] if len(vectors) == 1 else torch.cat(list(vectors))
+        joined = end_to_end(vectors)
         return list(self._scores(texts, joined, reduced).split([len(text) for text in texts]))
 
     def tabulator(self) -> Callable[[Sequence[Lesson]], DetectorTables | None]:

@@ -14,6 +14,7 @@ from ...text.names import Wording
 from ...text.reading import Reading
 from ...text.words import Bounds
 from ..decisions import Decision
+from ..layers import end_to_end
 from ..passage import Passage
 from .features import is_worded, word_rows, words_of
 from .module import NAME, ROLE
@@ -41,7 +42,7 @@ def find_names(
         return [{} for _ in batch]
     table = torch.from_numpy(word_rows(texts, [own.values() for own in worded]))
     vectors = [passage.words for passage, _ in batch]
-    odds = layer.predict((torch.cat(vectors) if len(batch) > 1 else vectors[0], table))
+    odds = layer.predict((end_to_end(vectors), table))
     names, roles = (odds[:, tag].tolist() for tag in (NAME, ROLE))
     found: list[dict[int, Wording]] = []
     end = 0

@@ -4,7 +4,7 @@ Each mention takes a class of its own, or joins a cluster through one of K earli
 Shapes: N mentions in view, B of them being decided, K candidates each.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -15,14 +15,12 @@ from ..classes import ENTITY_TYPES, NEW_GROUP, NON_REFERRING
 from ..features import MentionFacts
 from ..heads import Ranker
 from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
-from ..linear import Linear, widened
+from ..linear import Linear, in_chunks, widened
 from .cluster_layout import ClusterLayout
 from .mention_vectors import MentionVectors
 from .pairs import Pairs, Reach
 from .shortlist import shortlist
 
-# Their hidden layer stays in the cache.
-_PAIRS_AT_ONCE = 640
 # In reduced precision, a link this far below a better choice is scored no further.
 HOPELESS = 6.0
 
@@ -132,7 +130,7 @@ class ClusterScorer(Ranker):
             outputs: Tensor = self.pair_output(nn.functional.gelu(hidden), reduced)
             return outputs
 
-        output = _in_chunks(outputs_of, own, other, *described)
+        output = in_chunks(outputs_of, own, other, *described)
         scores = best.flatten().index_add(0, cells, output[:, 0].to(best.dtype)).view_as(best)
         return Pairs(
             anaphors=torch.arange(first, len(vectors), device=vectors.device),
@@ -197,7 +195,7 @@ class ClusterScorer(Ranker):
             return gains.to(pairs.scores.dtype)
 
         other, pair = antecedents if self.history else latest, pairs.hidden_rows.flatten()[cells]
-        gains = _in_chunks(gains_of, own, other, pair, pooled, *described)
+        gains = in_chunks(gains_of, own, other, pair, pooled, *described)
         scores = pairs.scores.flatten().index_add(0, cells, gains).view_as(pairs.scores)
         possible = pairs.possible
         if not self.history:
@@ -208,9 +206,3 @@ class ClusterScorer(Ranker):
 
 def _contend(scores: Tensor, floor: Tensor) -> Tensor:
     return scores > torch.maximum(floor, scores.amax(1, True) - HOPELESS)
-
-
-def _in_chunks(function: Callable[..., Tensor], *columns: Tensor) -> Tensor:
-    if torch.is_grad_enabled() or not columns[0].is_cpu:
-        return function(*columns)
-    return torch.cat(list(map(function, *(column.split(_PAIRS_AT_ONCE) for column in columns))))
