@@ -57,12 +57,14 @@ def read_docbin(data: bytes, path: Path) -> list[Document]:
 
 
 def docbin_bytes(documents: Iterable[Document]) -> bytes:
-    import spacy
+    from spacy.lang.en import English
     from spacy.tokens import DocBin
+    from spacy.vocab import create_vocab
 
     from .annotation import from_doc, to_doc
 
-    vocab, docbin = spacy.blank("en").vocab, DocBin()
+    # A blank pipeline's tokenizer would take longer to build than a small file to write.
+    vocab, docbin = create_vocab("en", English.Defaults), DocBin()
     losses: Counter[str] = Counter()
     for document in documents:
         check_document(document)

@@ -1,7 +1,5 @@
 """The individuals among a Doc's entities."""
 
-from collections import Counter
-
 from ..text.english import FAMILY_OF
 from .entities import Entity
 from .view import View
@@ -23,9 +21,11 @@ def characters_of(view: View) -> list[Entity]:
 
 def _is_individual(entity: Entity) -> bool:
     """By its pronouns, and without any by its type."""
-    uses = Counter(FAMILY_OF.get(span.text.lower()) for span in entity.mentions if len(span) == 1)
-    one, other = uses["i"] + uses["he"] + uses["she"], uses["it"] + uses["we"] + uses["they"]
+    uses = [FAMILY_OF.get(span.text.lower()) for span in entity.mentions if len(span) == 1]
+    one, other = (sum(map(uses.count, own)) for own in (("i", "he", "she"), ("it", "we", "they")))
     if one != other:
         return one > other and entity.label != "place"
+    if entity.label != "person":
+        return False
     is_plural = entity.main[0].lower_ == "the" and entity.main[-1].text.endswith("s")
-    return entity.label == "person" and not is_plural and "and" not in entity.main.text.split()
+    return not is_plural and "and" not in entity.main.text.split()

@@ -27,6 +27,7 @@ def entity_details(doc: Doc, entities: Sequence[Entity]) -> Iterator[Details]:
     group = doc.spans.get(MENTIONS, ())
     has_rows = bool(group) and len(group.attrs.get("scores", ())) == len(group)
     rows = {(span.start, span.end): i for i, span in enumerate(group)} if has_rows else {}
+    columns = {name: group.attrs[name] for name in _COLUMNS if has_rows and name in group.attrs}
     for entity in entities:
         size, key, first = len(entity.mentions), cluster_key(entity.id), entity.mentions[0]
         known: Mapping[str, Any] = {}
@@ -35,9 +36,14 @@ def entity_details(doc: Doc, entities: Sequence[Entity]) -> Iterator[Details]:
             if len(attrs.get("scores", ())) == size and list(doc.spans[key]) == entity.mentions:
                 known = attrs
         elif (i := rows.get((first.start, first.end))) is not None:
-            known = {name: [group.attrs[name][i]] for name in _COLUMNS if name in group.attrs}
-        unknown = Details([entity.label or ""] * size, [None] * size, [None] * size)
-        yield Details(*(known.get(name, own) for name, own in unknown._asdict().items()))
+            known = {name: [column[i]] for name, column in columns.items()}
+        yield Details(
+            known.get("types", [entity.label or ""] * size),
+            known.get("plural", [None] * size),
+            known.get("heads", [None] * size),
+            known.get("links", ()),
+            known.get("path_fit", ()),
+        )
 
 
 def replacement_fit(doc: Doc) -> Mapping[str, float]:

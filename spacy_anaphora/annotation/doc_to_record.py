@@ -1,6 +1,8 @@
 """A Doc as a record."""
 
+from functools import cache
 from itertools import accumulate, pairwise
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
@@ -14,7 +16,7 @@ def from_doc(doc: Doc, name: str = "") -> Document:
     """Make a record of a Doc's words and entities. Whitespace tokens become spacing."""
     view = view_of(doc)
     # The number of words before each token.
-    word_at = [0, *accumulate(not token.is_space for token in doc)]
+    word_at = list(accumulate((doc.to_array("IS_SPACE") == 0).tolist(), initial=0))
     mentions_attrs = doc.spans[MENTIONS].attrs if MENTIONS in doc.spans else {}
     about = mentions_attrs.get("document", {})
     document = Document(name or about.get("name", ""), [])
@@ -74,18 +76,23 @@ def from_doc(doc: Doc, name: str = "") -> Document:
 
 
 def _add_words(document: Document, doc: Doc, word_at: list[int]) -> None:
+    """From columns, as Token objects would take longer to make than the words."""
+    rows = doc.to_array(["ORTH", "SPACY", "LEMMA", "POS", "TAG", "DEP"]).tolist()
+    steps = doc.to_array("HEAD").astype("int64").tolist()
     parsed = doc.has_annotation("DEP")
-    for token in doc:
-        if not token.is_space:
-            word = Word(token.text, token.whitespace_, token.lemma_, token.pos_, token.tag_)
+    strings: Any = cache(doc.vocab.strings.__getitem__)
+    for i, (form, spaced, lemma, pos, tag, dep) in enumerate(rows):
+        if word_at[i] < word_at[i + 1]:
+            word = Word(strings(form), " " * spaced, strings(lemma), strings(pos), strings(tag))
             if parsed:
-                word.head = word_at[token.i if token.head.is_space else token.head.i]
-                word.deprel = token.dep_
+                head = i + steps[i]
+                word.head = word_at[head if word_at[head] < word_at[head + 1] else i]
+                word.deprel = strings(dep)
             document.words.append(word)
         elif document.words:
-            document.words[-1].space += token.text_with_ws
+            document.words[-1].space += strings(form) + " " * spaced
         else:
-            document.leading_space += token.text_with_ws
+            document.leading_space += strings(form) + " " * spaced
 
 
 def _sentences(doc: Doc, word_at: list[int]) -> list[Sentence]:
@@ -96,6 +103,7 @@ def _sentences(doc: Doc, word_at: list[int]) -> list[Sentence]:
         speakers[start:end] = [turn.label_] * (end - start)
     if not any(speakers) and not doc.has_annotation("SENT_START"):
         return []
-    edges = {0, word_at[-1], *(word_at[token.i] for token in doc if token.is_sent_start)}
+    starts = (doc.to_array("SENT_START") == 1).nonzero()[0].tolist()
+    edges = {0, word_at[-1], *(word_at[i] for i in starts)}
     edges.update(i for i in range(1, len(speakers)) if speakers[i] != speakers[i - 1])
     return [Sentence(start, end, speakers[start]) for start, end in pairwise(sorted(edges))]

@@ -26,11 +26,8 @@ class Entity:
 
     @cached_property
     def _naming(self) -> Naming:
-        return name_entity(
-            wordings_of(self.mentions[0].doc).of(self.mentions),
-            list(map(pronoun_in, self.mentions)),
-            self.label,
-        )
+        wordings = wordings_of(self.mentions[0].doc).of(self.mentions)
+        return name_entity(wordings, list(map(pronoun_in, self.mentions)), self.label)
 
     @cached_property
     def _description(self) -> Described:
@@ -39,6 +36,8 @@ class Entity:
     @cached_property
     def main(self) -> Span:
         """The most informative mention: the one that `name` comes from."""
+        if len(self.mentions) == 1:
+            return self.mentions[0]
         sources = self._naming.sources or self._description.sources or [0]
         spans = [self.mentions[i] for i in sources]
         # A name has its article, if it mostly does.

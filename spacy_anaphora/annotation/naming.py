@@ -32,6 +32,9 @@ def name_entity(
     wordings: Sequence[Wording | None], pronouns: list[str], label: str | None
 ) -> Naming:
     """For each mention, its wording, and its subject form if it is a pronoun."""
+    if len(wordings) == 1 and not ((only := wordings[0]) and only.name):
+        # Most entities are of this kind, and need no vote.
+        return Naming([], [only.roles] if only and only.roles else [], [], set())
     is_person = label == "person" or _has_pronouns_of_a_person(pronouns)
     is_plural = label in ("person", "animal", None) and _is_plural(wordings, pronouns)
     named = {i: own for i, own in enumerate(wordings) if own and own.name and label != "time"}

@@ -4,7 +4,9 @@ from functools import cached_property
 
 from spacy.tokens import Doc, Span, SpanGroup
 
+from ..text.grammar.prose import Prose
 from ..text.reading import SPEAKERS
+from ..text.surface import MARKUP
 from ..text.words import Bounds
 from .entities import Entity, PluralEntity, Quotation
 from .naming import entity_type
@@ -14,6 +16,9 @@ from .stamps import MENTIONS, NAMES, NON_REFERRING, PLURALS, QUOTATIONS, check_s
 from .trimmed import trimmed
 from .watch import Watch
 from .wordings import forget_wordings, wordings_of
+
+# A mention's tokens, its span, its score and its type.
+_Row = tuple[Bounds, Span, float, str]
 
 
 class View:
@@ -28,23 +33,24 @@ class View:
                 "Doc.from_docs and Doc.from_json lose the scores and the plurals of resolved Docs, "
                 "and from_docs mixes up their entities. Run the anaphora pipes on this Doc again."
             )
-        self.watch = Watch(doc, [*keys, SPEAKERS])
+        self.watch = Watch(doc, [*keys, SPEAKERS, MARKUP])
         self._doc = doc
         self.entities: list[Entity] = []
         self.by_bounds: dict[Bounds, Entity] = {}
         wordings = wordings_of(doc).stored
         for number, key in clusters.items():
-            if scored := sorted(scored_spans(doc.spans[key]), key=_text_order):
-                types = _types(doc.spans[key])
+            if rows := _rows(doc.spans[key]):
+                types = {bounds: own for bounds, _, _, own in rows}
                 label = entity_type(types.values(), map(wordings.get, types))
-                self._add(Entity(number, [s for s, _ in scored], [p for _, p in scored], label))
+                _, spans, scores, _ = zip(*sorted(rows, key=_text_order), strict=True)
+                self._add(Entity(number, list(spans), list(scores), label))
         number = max(clusters, default=0)
-        if MENTIONS in doc.spans:
-            types = _types(doc.spans[MENTIONS])
-            for span, score in sorted(scored_spans(doc.spans[MENTIONS]), key=_text_order):
-                if (span.start, span.end) not in self.by_bounds:
-                    number += 1
-                    self._add(Entity(number, [span], [score], types[span.start, span.end] or None))
+        rows = _rows(doc.spans[MENTIONS]) if MENTIONS in doc.spans else []
+        types = {bounds: own for bounds, _, _, own in rows}
+        for bounds, span, score, _ in sorted(rows, key=_text_order):
+            if bounds not in self.by_bounds:
+                number += 1
+                self._add(Entity(number, [span], [score], types[bounds] or None))
         self._listing = list(self.entities)
 
     def _add(self, entity: Entity) -> None:
@@ -113,12 +119,21 @@ def view_of(doc: Doc) -> View:
     return view
 
 
-def _types(group: SpanGroup) -> dict[Bounds, str]:
-    """A span's own label, else the type that the model gave it."""
+def prose_of(doc: Doc, *, keep: bool) -> Prose:
+    """The Doc's words, read once for naming and rewriting if one of them `keep`s them."""
+    view_of(doc)
+    return wordings_of(doc).current_prose(keep=keep)
+
+
+def _rows(group: SpanGroup) -> list[_Row]:
+    """A span's type is its own label, else the one that the model gave it."""
     predicted = group.attrs.get("types", ())
     predicted = predicted if len(predicted) == len(group) else [""] * len(group)
-    return {(s.start, s.end): s.label_ or own for s, own in zip(group, predicted, strict=True)}
+    return [
+        ((span.start, span.end), span, score, span.label_ if span.label else own)
+        for (span, score), own in zip(scored_spans(group), predicted, strict=True)
+    ]
 
 
-def _text_order(scored: tuple[Span, float]) -> Bounds:
-    return scored[0].start, -scored[0].end
+def _text_order(row: _Row) -> Bounds:
+    return row[0][0], -row[0][1]

@@ -17,6 +17,7 @@ from .stamps import MENTIONS, NAMES, cluster_keys
 # The labels of spaCy's models for what is no name.
 _AMOUNTS = english.word_set("CARDINAL DATE MONEY ORDINAL PERCENT QUANTITY TIME")
 _MOST_LOWER_CASE_WORDS = 3
+_READ_ANNOTATION: list[int | str] = ["TAG", "POS", "DEP", "HEAD", "SENT_START"]
 
 
 class Wordings:
@@ -25,10 +26,22 @@ class Wordings:
     def __init__(self, doc: Doc) -> None:
         self._doc = doc
         self.stored = stored_wordings(doc.spans[NAMES]) if NAMES in doc.spans else {}
+        self._prose: Prose | None = None
+        self._tags = 0
 
-    @cached_property
+    @property
     def prose(self) -> Prose:
-        return Prose(self._doc)
+        return self._prose or self.current_prose(keep=True)
+
+    def current_prose(self, *, keep: bool) -> Prose:
+        """With the Doc's present tags and sentences. Unless it is kept, it takes no room later."""
+        tags = hash(self._doc.to_array(_READ_ANNOTATION).tobytes())
+        if self._prose and tags == self._tags:
+            return self._prose
+        prose = Prose(self._doc)
+        if keep:
+            self._prose, self._tags = prose, tags
+        return prose
 
     def of(self, mentions: Sequence[Span]) -> list[Wording | None]:
         """For an entity's mentions. A pronoun has none."""

@@ -8,29 +8,30 @@ from spacy.tokens import Doc
 
 from ..annotation import from_doc
 from ..annotation.characters import characters_of
-from ..annotation.view import view_of
+from ..annotation.view import prose_of, view_of
 from ..formats import jsonl, with_predictions
 from ..output.rewrite import resolve_edits
 from ..output.rewrite.edit import apply_edits
 from ..records import Document
-from ..text.reading import read_any_length
+from ..text.reading import Reading, read_any_length
 from .item import Item
 
 
-def to_document(item: Item, doc: Doc) -> Document:
+def to_document(item: Item, doc: Doc, reading: Reading | None = None) -> Document:
     """The prediction. For a corpus, it lies over the corpus's own words and columns."""
     if isinstance(item.content, Document):
         return with_predictions(item.content, from_doc(doc, item.name))
     if not doc.has_annotation("SENT_START"):
-        _add_sentences(doc)
+        _add_sentences(doc, reading or read_any_length(doc))
     return from_doc(doc, item.name)
 
 
 def to_json(item: Item, doc: Doc, rewriting: dict[str, Any]) -> dict[str, Any]:
     """The project's JSONL, with what search and extraction need besides."""
-    # Rewriting comes first, so that it sees the Doc as `--format text` does.
+    # Before the Doc gets sentences, so that edits and names are those of the other formats.
+    reading = prose_of(doc, keep=True).reading
     edits = resolve_edits(doc, **rewriting)
-    document = to_document(item, doc)
+    document = to_document(item, doc, reading)
     data = {k: v for k, v in jsonl.to_json(document).items() if k not in document.extra}
     scores = {str(plural.entity.id): plural.scores for plural in doc._.plural_entities}
     for group in data["groups"]:
@@ -56,7 +57,7 @@ def to_json(item: Item, doc: Doc, rewriting: dict[str, Any]) -> dict[str, Any]:
         }
         for quotation in view.quotations
     ]
-    data["resolved_text"] = apply_edits(doc.text, edits)
+    data["resolved_text"] = apply_edits(reading.surface.source, edits)
     data["edits"] = [
         {
             "old": [edit.old_start, edit.old_end],
@@ -89,9 +90,8 @@ def _rounded(score: float) -> float:
     return round(float(score), 4)
 
 
-def _add_sentences(doc: Doc) -> None:
+def _add_sentences(doc: Doc, reading: Reading) -> None:
     """Corpus formats need sentences: those that the pipes read, but none ends in a mention."""
-    reading = read_any_length(doc)
     starts = [i == 0 for i in range(len(doc))]
     for token, (before, own) in zip(
         reading.tokens[1:], pairwise(reading.text.sentences), strict=True

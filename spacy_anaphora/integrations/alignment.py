@@ -33,9 +33,12 @@ class Aligner:
     def __init__(self, source: str) -> None:
         self._words, self._places = _words(source)
         self._index: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for i, word in enumerate(self._words):
-            for key in {(word,), tuple(self._words[i : i + 3])}:
+        words = self._words
+        for keys in (zip(words), zip(words, words[1:], words[2:], strict=False)):
+            for i, key in enumerate(keys):
                 self._index[key].append(i)
+        if len(words) > 1:
+            self._index[tuple(words[-2:])].append(len(words) - 2)
         self._is_taken = bytearray(len(self._words))
         # The word after the last piece, and how many words that piece shared with the one before.
         self._cursor = self._overlap = 0

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import Any
 
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc, Span
@@ -104,8 +105,8 @@ class Reading:
 
 def part_of(span: Span) -> str:
     """Its id. That of a user's span may be a number that stands for no string."""
-    is_string = span.id in span.doc.vocab.strings  # type: ignore[operator]  # hashes are keys too
-    return span.id_ if span.id and is_string else ""
+    strings: Any = span.doc.vocab.strings
+    return span.id_ if span.id and span.id in strings else ""
 
 
 def read(doc: Doc) -> Reading:

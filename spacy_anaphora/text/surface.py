@@ -64,6 +64,12 @@ class Surface:
         self.string = _BROKEN_WORD.sub(_Hyphens(string).masked, string)
 
     @cached_property
+    def source(self) -> str:
+        """`doc.text`, which spaCy would join anew from Token objects at each use."""
+        spaces = (" " * space for space in self._spaces)
+        return "".join(map(add, self.written, spaces))
+
+    @cached_property
     def _offsets(self) -> list[int]:
         return [0, *accumulate(map(add, map(len, self.written), self._spaces))]
 

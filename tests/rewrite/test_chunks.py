@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_anaphora import Edit, doc_from_transcript, resolve_chunks
-from spacy_anaphora.output.rewrite import analysis
+from spacy_anaphora.annotation import wordings
 from spacy_anaphora.text.grammar.prose import Prose
 
 
@@ -80,7 +80,7 @@ def test_a_chunk_lists_its_entities_with_those_that_its_edits_name(marked):
 
 def test_the_whole_doc_is_read_once_until_it_changes(marked, monkeypatch):
     doc, readings = marked("{a Ann} met {b Bo}.\nI sent {a her} flowers. {a She} wept."), []
-    monkeypatch.setattr(analysis, "Prose", lambda doc: readings.append(doc) or Prose(doc))
+    monkeypatch.setattr(wordings, "Prose", lambda doc: readings.append(doc) or Prose(doc))
 
     def second(**options):
         return chunks_of(doc, **options)[1].text

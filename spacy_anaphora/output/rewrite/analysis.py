@@ -5,10 +5,9 @@ from bisect import bisect_left
 
 from spacy.tokens import Doc
 
-from ...annotation.view import view_of
+from ...annotation.view import prose_of, view_of
 from ...escaping import as_markup_text, one_line
 from ...text.copies import Copies
-from ...text.grammar.prose import Prose
 from ...text.surface import IS_LITERAL, MARKUP
 from .antecedents import Antecedents
 from .mentions import Mentions
@@ -20,9 +19,11 @@ _SAMPLED_TOKENS = 64
 class Analysis:
     """A Doc's words, its mentions among them, and the phrases that can stand for its entities."""
 
-    def __init__(self, doc: Doc, min_confidence: float | None, first_second_person: bool) -> None:
-        self.source = doc.text
-        self.text = Prose(doc)
+    def __init__(
+        self, doc: Doc, min_confidence: float | None, first_second_person: bool, keep: bool = False
+    ) -> None:
+        self.text = prose_of(doc, keep=keep)
+        self.source = self.text.reading.surface.source
         self.mentions = Mentions(doc, self.text, min_confidence)
         self.antecedents = Antecedents(
             self.text, self.mentions, first_second_person=first_second_person
@@ -61,7 +62,7 @@ def kept_analysis(doc: Doc, min_confidence: float | None, first_second_person: b
     # The view is made anew whenever the entities are edited.
     kept = vars(view_of(doc))
     if kept.get("_analysis_key") != key:
-        kept["_analysis"] = Analysis(doc, min_confidence, first_second_person)
+        kept["_analysis"] = Analysis(doc, min_confidence, first_second_person, keep=True)
         kept["_analysis_key"] = key
     analysis: Analysis = kept["_analysis"]
     return analysis

@@ -1,8 +1,8 @@
 """The words that could stand for an entity at one place in the text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import chain
+from typing import NamedTuple
 
 from ...text import english
 from ...text.grammar.naming import is_pronoun, own_label, referent_of, speaker_of
@@ -22,8 +22,7 @@ _MOST_STEPS = 2
 _MOST_MEMBERS = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(NamedTuple):
     """A phrase, whose confidence is that of its path. A group's members have no `source`."""
 
     phrase: Phrase
@@ -62,7 +61,7 @@ class Antecedents:
             self._from_label(entity),
         )
         return (
-            replace(offer, phrase=_as_definite(offer.phrase, own))
+            offer._replace(phrase=_as_definite(offer.phrase, own))
             for offer in offers
             if _can_replace(offer.phrase, own, mention.label)
         )
@@ -162,7 +161,7 @@ class Antecedents:
         for candidate in found:
             confidence, sources = candidates.path_to(candidate, mention, verbatim=verbatim)
             if phrase := self._completed(candidate, confidence, position, path):
-                phrase = replace(phrase, entities=phrase.entities | {mention.entity})
+                phrase = phrase._replace(entities=phrase.entities | {mention.entity})
                 yield Offer(phrase, candidate.mention, sources)
 
     def _first_sure(self, offers: Iterable[Offer], entity: int) -> Phrase | None:
@@ -224,12 +223,12 @@ class Antecedents:
             phrase = self.phrase_for(latest, position, path) if latest else None
             if phrase is None or not self._mentions.is_sure(score):
                 return
-            phrases.append(replace(phrase, confidence=min(score, phrase.confidence)))
+            phrases.append(phrase._replace(confidence=min(score, phrase.confidence)))
         if whole := coordinate(phrases):
             paths = self._mentions.paths.get(mention.entity)
             same = paths.corrected(paths.to_first[mention.place]) if paths else 1.0
             confidence, entities = min(same, whole.confidence), whole.entities | {mention.entity}
-            yield Offer(replace(whole, confidence=confidence, entities=entities))
+            yield Offer(whole._replace(confidence=confidence, entities=entities))
 
     def _first_position(self, entity: int) -> int:
         return next((mention.start for mention in self._mentions.of_entity.get(entity, [])), 0)
@@ -238,7 +237,7 @@ class Antecedents:
         self, candidate: Candidate, confidence: float, position: int, path: tuple[int, ...]
     ) -> Phrase | None:
         if candidate.phrase is not None:
-            whole = replace(candidate.phrase, confidence=confidence)
+            whole = candidate.phrase._replace(confidence=confidence)
             return self._with_possessor(whole, candidate.mention.start, position, path)
         phrases: list[Phrase] = []
         for start, end in candidate.conjuncts[: _MOST_MEMBERS + 1]:
@@ -249,7 +248,7 @@ class Antecedents:
                 phrase = None if own.has_code else self._with_possessor(own, start, position, path)
             if phrase is None or len(phrases) == _MOST_MEMBERS:
                 return None
-            phrases.append(replace(phrase, confidence=min(confidence, phrase.confidence)))
+            phrases.append(phrase._replace(confidence=min(confidence, phrase.confidence)))
         return coordinate(phrases)
 
     def _with_possessor(
@@ -272,14 +271,13 @@ class Antecedents:
         if mention and can_name and pronoun in PRONOUNS:
             owner = self._first_sure(self._for_pronoun(mention, position, path), mention.entity)
             if owner is not None:
-                return replace(
-                    phrase,
+                return phrase._replace(
                     text=f"{owner.possessive(text.apostrophe)} {phrase.text}",
                     possessor=None,
                     confidence=min(phrase.confidence, mention.score, owner.confidence),
                     entities=owner.entities,
                 )
-        return replace(phrase, text=f"{word} {phrase.text}", possessor=None) if word else None
+        return phrase._replace(text=f"{word} {phrase.text}", possessor=None) if word else None
 
     def _possessor_word(
         self, i: int, owner: Mention | None, position: int, *, same_voice: bool
@@ -315,7 +313,7 @@ def _as_definite(phrase: Phrase, own: Phrase) -> Phrase:
     is_particular = phrase.is_plural or phrase.head == own.head
     if phrase.is_definite or phrase.is_name or not is_particular:
         return phrase
-    return replace(phrase, text=f"the {phrase.text}", is_definite=True)
+    return phrase._replace(text=f"the {phrase.text}", is_definite=True)
 
 
 def _label_phrase(label: str, entity: int) -> Phrase:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ...text import english
 from ...text.grammar.naming import proper_names, usual_name
@@ -31,8 +31,7 @@ _MOST_TRIED = 6
 _MOST_WORDINGS = 12
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     """A mention, with either its phrase or the ranges that it coordinates."""
 
     mention: Mention
@@ -202,7 +201,7 @@ def _name(candidate: Candidate) -> Name:
 def _with_predicate_score(mentions: Mentions, mention: Mention) -> Mention:
     """After "Ann is the mayor", Ann is in the entity as surely as the mayor is."""
     predicate = mentions.predicate_of(mention)
-    return replace(mention, score=max(mention.score, predicate.score)) if predicate else mention
+    return mention._replace(score=max(mention.score, predicate.score)) if predicate else mention
 
 
 def _candidate(
@@ -213,7 +212,7 @@ def _candidate(
     can_be_many = referent in {Referent.MANY, Referent.UNKNOWN}
     if can_be_many and (ranges := conjuncts(text, mentions, mention)):
         if whole := couple(text, ranges):
-            return Candidate(mention, replace(whole, confidence=mention.score))
+            return Candidate(mention, whole._replace(confidence=mention.score))
         return Candidate(mention, conjuncts=tuple(ranges))
     is_parsed = mention.head is not None
     number = mention.is_plural if mention.is_concrete or is_parsed else None
@@ -225,12 +224,12 @@ def _candidate(
     if not phrase.is_definite and not phrase.is_name and _modifies_a_noun(text, mentions, mention):
         return None
     if phrase.is_name and _ARTICLED_NAME.fullmatch(phrase.text):
-        phrase = replace(phrase, text=f"the {phrase.text}")
+        phrase = phrase._replace(text=f"the {phrase.text}")
     if mention.is_plural is not None and not phrase.is_name:
         if mention.is_plural and not can_be_many:
             return None
-        phrase = replace(phrase, is_plural=mention.is_plural)
-    return Candidate(mention, replace(phrase, confidence=mention.score))
+        phrase = phrase._replace(is_plural=mention.is_plural)
+    return Candidate(mention, phrase._replace(confidence=mention.score))
 
 
 def _is_about_another_entity(

@@ -1,7 +1,6 @@
 """Choosing among the phrases that could replace one mention."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from ...text import english
@@ -44,10 +43,10 @@ class Choice:
             for offer in self._offers(lenient=False):
                 confidence = min(mention.score, offer.phrase.confidence)
                 if mentions.is_sure(confidence, mention.entity):
-                    yield replace(offer.phrase, confidence=confidence)
+                    yield offer.phrase._replace(confidence=confidence)
             return
         phrases = [
-            replace(phrase, confidence=evidence.confidence(mentions.fit))
+            phrase._replace(confidence=evidence.confidence(mentions.fit))
             for phrase, evidence in self.with_evidence()
         ]
         is_sure = mentions.is_sure_of_description if self._own else mentions.is_sure

@@ -1,6 +1,6 @@
 """Pieces of a text that each stand alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,12 +12,9 @@ from .edit import Edit, apply_edits
 from .mentions import Mention
 from .options import Options, checked_range
 from .outcomes import Rewriting
-from .replacements import Reason, Replacement, pronoun_person
+from .replacements import Replacement, pronoun_person
 
 __all__ = ["Chunk", "resolve_chunks"]
-
-# From a mention and the terms of its chunk.
-Decide = Callable[[Mention, Set[str]], Replacement | Reason | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,37 +50,49 @@ def resolve_chunks(doc: Doc, bounds: Iterable[tuple[int, int]], **options: Any) 
     """
     rewriting = Rewriting(doc, Options(**options), keep=True)
     ranges = (checked_range(pair, len(rewriting.source), "bounds") for pair in bounds)
-    return [chunk_of(rewriting, start, end, rewriting.decide) for start, end in ranges]
+    return [_chunk(rewriting, start, end) for start, end in ranges]
 
 
-def chunk_of(rewriting: Rewriting, start: int, end: int, decide: Decide) -> Chunk:
+def _chunk(rewriting: Rewriting, start: int, end: int) -> Chunk:
     """Characters `start` to `end`, with the replacements that they need."""
     mentions, words = rewriting.mentions, rewriting.analysis.words_within(start, end)
-    needed = list(_needed(rewriting, words, decide))
+    inside = list(mentions.in_text_order(words))
+    needed = list(_needed(rewriting, words, inside))
     edits = rewriting.edits(needed, origin=start, limit=end)
     named = {own.mention: sorted(own.phrase.entities) for own in needed}
-    ids = (i for own in mentions.in_text_order(words) for i in (own.entity, *named.get(own, ())))
+    ids = (i for own in inside for i in (own.entity, *named.get(own, ())))
     entities = [mentions.entities[i] for i in dict.fromkeys(ids)]
     return Chunk(start, end, apply_edits(rewriting.source, edits, start, end), edits, entities)
 
 
-def _needed(rewriting: Rewriting, words: range, decide: Decide) -> Iterator[Replacement]:
+def _needed(rewriting: Rewriting, words: range, inside: list[Mention]) -> Iterator[Replacement]:
     text, mentions = rewriting.text, rewriting.mentions
-    said = terms_of(text.join(words.start, words.stop))
-    named = {
-        mention.entity
-        for mention in mentions.in_text_order(words)
-        if rewriting.antecedents.is_naming(mention, words.stop)
-        and not rewriting.description(mention)
+    covered = [mention for mention in inside if rewriting.covers(mention)]
+    if not covered:
+        return
+    members_of = {
+        own.entity: {member for member, _ in mentions.members.get(own.entity, ())}
+        for own in covered
     }
-    free = set(words)
-    for mention in mentions.in_text_order(words):
-        members = {member for member, _ in mentions.members.get(mention.entity, ())}
+    # Finding an entity's name takes time, and most entities have nothing to replace.
+    wanted = set(members_of).union(*members_of.values())
+    named: set[int] = set()
+    for mention in inside:
+        if (
+            mention.entity in wanted
+            and mention.entity not in named
+            and rewriting.antecedents.is_naming(mention, words.stop)
+            and not rewriting.description(mention)
+        ):
+            named.add(mention.entity)
+    said, free = terms_of(text.join(words.start, words.stop)), set(words)
+    for mention in covered:
+        members = members_of[mention.entity]
         is_named = mention.entity in named or (members and members <= named)
         # "He" can take up a name, but "I" and "you" cannot.
         if is_named and pronoun_person(text, mention) not in (1, 2):
             continue
-        result = decide(mention, said)
+        result = rewriting.decide(mention, said)
         if isinstance(result, Replacement) and free.issuperset(result.words):
             free.difference_update(result.words)
             named |= result.phrase.entities

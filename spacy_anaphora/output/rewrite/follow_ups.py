@@ -1,7 +1,5 @@
 """The words beside pronouns with which a question points back: "there", "that", "the former"."""
 
-from dataclasses import replace
-
 from ...text import english
 from ...text.grammar.capitals import match_case
 from ...text.grammar.phrases import Phrase
@@ -34,7 +32,7 @@ def replace_pointer(
         return None
     if words in _ORDINALS and (pair := _latest_pair(text, mentions, start)):
         meant = pair[_ORDINALS[words]]
-        mention = replace(mention, entity=meant.entity, score=1.0)
+        mention = mention._replace(entity=meant.entity, score=1.0)
         phrase = antecedents.phrase_for(meant, start)
     elif mentions.is_sure(mention.score, mention.entity):
         phrase = antecedents.phrase_for(mention, start)
@@ -46,7 +44,7 @@ def replace_pointer(
         or (is_possessive and not phrase.has_possessive)
     ):
         return None
-    phrase = replace(phrase, confidence=min(mention.score, phrase.confidence))
+    phrase = phrase._replace(confidence=min(mention.score, phrase.confidence))
     if words == "there":
         start -= text[start - 1].low == "over"
         new = preposition_for_there(text, start, phrase, mention.label) + phrase.text

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
@@ -27,8 +27,7 @@ _PREDICATE_MARKERS = english.word_set("as called named considered elected appoin
 _NAMING_VERBS = english.word_set("call calls called calling name names named naming")
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     """Words `start` to `end` (exclusive) of a Prose."""
 
     start: int
@@ -105,7 +104,8 @@ class Mentions:
     def in_text_order(self, words: range | None = None) -> Iterator[Mention]:
         """Those that start among these words, or all. Outer ones come before those inside them."""
         for i in sorted(self._by_start) if words is None else words:
-            yield from sorted(self.starting_at(i), key=lambda mention: -mention.end)
+            if own := self._by_start.get(i):
+                yield from sorted(own, key=lambda mention: -mention.end) if own[1:] else own
 
     def is_sure(self, confidence: float, entity: int | None = None) -> bool:
         """Enough for a replacement: by the user's threshold, else by the model's for a path."""

@@ -44,6 +44,7 @@ class Rewriting:
         self.antecedents = analysis.antecedents
         self.persons = (1, 2, 3) if options.first_second_person else (3,)
         self._options = options
+        self._descriptions: dict[Mention, Phrase | None] = {}
         self._protected = options.protected_characters(doc, len(self.source))
         self._given = options.names and GivenNames(options.names, analysis)
 
@@ -65,14 +66,23 @@ class Rewriting:
 
     def description(self, mention: Mention) -> Phrase | None:
         """Its own phrase, if it is a description that the options allow to be replaced."""
-        return short_description(self.text, mention) if self._options.descriptions else None
+        if not self._options.descriptions:
+            return None
+        if mention not in self._descriptions:
+            self._descriptions[mention] = short_description(self.text, mention)
+        return self._descriptions[mention]
+
+    def covers(self, mention: Mention) -> bool:
+        """Whether the options ask for such a mention to be replaced."""
+        person = pronoun_person(self.text, mention)
+        return person in self.persons if person else self.description(mention) is not None
 
     def decide(self, mention: Mention, said: Set[str] | None = None) -> Replacement | Reason | None:
         """None if the options do not cover it. `said` are the terms of the chunk that it is in."""
+        if not self.covers(mention):
+            return None
         person = pronoun_person(self.text, mention)
         own = None if person else self.description(mention)
-        if person not in self.persons and own is None:
-            return None
         if self.text[mention.start].quotation and not self._options.quotations:
             return Reason.QUOTATION
         if (mention.start, mention.start + 1) in self.mentions.non_referring and person:

@@ -22,26 +22,36 @@ class Paths:
     def __init__(
         self, links: Sequence[Links], scores: Sequence[float], fit: Sequence[float]
     ) -> None:
+        self._stored, self._scores = links, scores
+        *self._line, self.threshold = fit
+
+    @cached_property
+    def _links(self) -> list[list[tuple[int, float]]]:
         # One that was joined by name or by speaker has no links of its own.
-        self._links = [
+        return [
             [(int(i), share / total) for i, share in own]
             if (total := sum(share for _, share in own))
             else [(place - 1, 1.0)] * (place > 0)
-            for place, own in enumerate(links)
+            for place, own in enumerate(self._stored)
         ]
-        self._scores = scores
-        *self._line, self.threshold = fit
 
     def to_any_of(self, sources: Collection[int]) -> list[float]:
         """For each mention, the probability that it is one with the mentions at these places."""
-        same = [float(place in sources) for place in range(len(self._links))]
+        every, scores = self._links, self._scores
+        same = [0.0] * len(every)
+        for place in sources:
+            same[place] = 1.0
         # What a source links to, and then whatever links to either.
         for place in reversed(range(max(sources) + 1)):
-            for earlier, _ in self._links[place] if same[place] else ():
-                same[earlier] = max(same[earlier], same[place] * self._scores[place])
-        for place, links in enumerate(self._links):
-            onward = self._scores[place] * sum(share * same[earlier] for earlier, share in links)
-            same[place] = max(same[place], onward)
+            if own := same[place] * scores[place]:
+                for earlier, _ in every[place]:
+                    if own > same[earlier]:
+                        same[earlier] = own
+        for place, links in enumerate(every):
+            onward = 0.0
+            for earlier, share in links:
+                onward += share * same[earlier]
+            same[place] = max(same[place], scores[place] * onward)
         return same
 
     @cached_property

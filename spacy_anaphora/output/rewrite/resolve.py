@@ -32,8 +32,7 @@ def resolve_text(
     protect: Spans, or (start, end) character offsets, that must not change.
     names: A function from an Entity to the words to insert for it, or to None to leave it alone.
     """
-    edits = resolve_edits(
-        doc,
+    options = Options(
         descriptions=descriptions,
         first_second_person=first_second_person,
         quotations=quotations,
@@ -41,7 +40,8 @@ def resolve_text(
         protect=protect,
         names=names,
     )
-    return apply_edits(doc.text, edits)
+    rewriting = Rewriting(doc, options)
+    return apply_edits(rewriting.source, _all_edits(rewriting))
 
 
 def resolve_edits(
@@ -63,7 +63,10 @@ def resolve_edits(
         protect=protect,
         names=names,
     )
-    rewriting = Rewriting(doc, options)
+    return _all_edits(Rewriting(doc, options))
+
+
+def _all_edits(rewriting: Rewriting) -> list[Edit]:
     edits = rewriting.edits(rewriting.replacements())
     if not edits and opens_in_another_language(rewriting.text):
         rewriting.analysis.warn_of_language(0)

@@ -32,9 +32,13 @@ def opens_in_another_language(text: Prose) -> bool:
 
 
 def _chance_of_english(text: Prose, passage: range, least_words: int = 2) -> float:
-    words = [text[i] for i in passage if not text[i].is_code and not text[i].is_punctuation]
-    # Names say nothing of the language around them.
-    words = [word for word in words if word.starts_sentence or not word.is_capitalised]
+    words = [
+        word
+        for word in text.words[max(passage.start, 0) : passage.stop]
+        # Names say nothing of the language around them.
+        if (word.starts_sentence or not word.is_capitalised)
+        and not (word.is_code or word.is_punctuation)
+    ]
     if len(words) < least_words or any(word.low in _ONLY_ENGLISH for word in words):
         return 1.0
     ranking = _identifier().rank(" ".join(word.text for word in words))

@@ -1,7 +1,7 @@
 """Turning a mention into words that can stand anywhere later in the text."""
 
-from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
 from .. import english
 from . import lexicon
@@ -39,8 +39,7 @@ class Referent(Enum):
     UNKNOWN = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(NamedTuple):
     """`text` is spelt as in the middle of a sentence."""
 
     text: str
@@ -74,8 +73,10 @@ class Phrase:
         return self.is_name or " of " not in self.text.removesuffix(self.complement)
 
     def fuller(self) -> "Phrase":
+        if not self.modifier:
+            return self
         whole, complement = self.text + self.modifier, self.complement + self.modifier
-        return replace(self, text=whole, complement=complement, modifier="")
+        return self._replace(text=whole, complement=complement, modifier="")
 
     def possessive(self, apostrophe: str) -> str:
         owner = self.text.removesuffix(self.complement)
@@ -115,7 +116,7 @@ def phrase_from(
     if referent is Referent.PERSON and _is_lower_case_name(text, core):
         return _name(text, core.start, core.end, core.head, referent)
     phrase = _description(text, core, referent, noun_is_plural, is_parsed=head is not None)
-    return phrase and replace(phrase, modifier=trailing_phrase(text, core, end))
+    return phrase and phrase._replace(modifier=trailing_phrase(text, core, end))
 
 
 def _is_lower_case_name(text: Prose, core: Core) -> bool:

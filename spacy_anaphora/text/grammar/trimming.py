@@ -4,8 +4,8 @@ Keeping too much is only clumsy, but a wrong cut breaks the sentence: so a phras
 structure is unclear is refused, unless the model has given its head.
 """
 
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from .. import english
 from . import lexicon
@@ -46,8 +46,7 @@ class _Step(Enum):
     REFUSE = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Core:
+class Core(NamedTuple):
     """Words `start` to `end` of a Prose. `head` decides the number."""
 
     start: int
