@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import pytest
 
 from spacy_anaphora import Edit, doc_from_transcript, resolve_chunks
@@ -76,6 +79,28 @@ def test_a_chunk_lists_its_entities_with_those_that_its_edits_name(marked):
     doc = marked("{a Ann} met {b Tom} in {c Leeds}.\n{g They} ate {d a pie}.", groups={"g": "ab"})
     first, second = ([entity.name for entity in chunk.entities] for chunk in chunks_of(doc))
     assert (first, second) == (["Ann", "Tom", "Leeds"], [None, "Ann", "Tom", "the pie"])
+
+
+def test_a_pickle_keeps_the_names_of_a_chunks_entities(marked):
+    chunk = chunks_of(marked("{a Ann Lee} rang.\n{a She} ate {b the pie}."))[1]
+    stored = pickle.dumps(chunk)
+    assert b"rang" not in stored and copy.copy(chunk).entities is chunk.entities
+    for again in (pickle.loads(stored), copy.deepcopy(pickle.loads(stored))):
+        assert again == chunk and again.text == "Ann Lee ate the pie."
+        names = [(own.id, own.name, own.aliases, own.roles) for own in again.entities]
+        assert names == [(own.id, own.name, own.aliases, own.roles) for own in chunk.entities]
+        assert len(set(again.entities)) == 2
+        with pytest.raises(ValueError, match="no mentions"):
+            again.entities[0].main  # noqa: B018
+
+
+def test_names_and_edits_share_one_reading_but_no_stale_one(marked, monkeypatch):
+    doc, readings = marked("{a Ann} met {b Bo}.\nI sent {a her} flowers."), []
+    monkeypatch.setattr(wordings, "Prose", lambda doc: readings.append(doc) or Prose(doc))
+    assert chunks_of(doc)[1].entities[0].name == "Ann"
+    assert doc._.resolved_text.endswith("I sent her flowers.") and len(readings) == 1
+    doc[7].tag_ = "PRP"
+    assert doc._.resolved_text.endswith("I sent Ann flowers.")
 
 
 def test_the_whole_doc_is_read_once_until_it_changes(marked, monkeypatch):

@@ -1,12 +1,13 @@
 """Pieces of a text that each stand alone."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from spacy.tokens import Doc
 
 from ...annotation import Entity
+from ...annotation.detached import DetachedEntity
 from ...text.terms import terms_of
 from .edit import Edit, apply_edits
 from .mentions import Mention
@@ -22,7 +23,7 @@ class Chunk:
     """`doc.text[start:end]`, rewritten as `text`.
 
     An edit's old offsets are in `doc.text`, and its new ones in `text`. `entities` are those that
-    `text` mentions, in order.
+    `text` mentions, in order. A pickle keeps their ids, types and names, but not their mentions.
     """
 
     start: int
@@ -36,6 +37,13 @@ class Chunk:
         shift = 0 if self.edits else self.start
         start, end = Edit.map_back(self.edits, start, end)
         return start + shift, end + shift
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        entities = [DetachedEntity(entity) for entity in self.entities]
+        return Chunk, (self.start, self.end, self.text, self.edits, entities)
+
+    def __copy__(self) -> "Chunk":
+        return replace(self)
 
 
 def resolve_chunks(doc: Doc, bounds: Iterable[tuple[int, int]], **options: Any) -> list[Chunk]:
