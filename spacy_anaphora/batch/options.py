@@ -44,6 +44,7 @@ class Options:
     encoder: str | None = None
     threshold: float | None = None
     precision: str | None = None
+    gpu_id: int | None = None
     # `doc._.known_entities`, as JSON.
     known_entities: str | None = None
     # Keyword arguments of `resolve_text`, but for `protect`, which is given as patterns.
@@ -62,6 +63,13 @@ def markup_option(markup: str | None, *, transcript: bool) -> str | None:
     if transcript and markup not in (None, "none"):
         raise ValueError("a text is read either as a transcript or as markup, not as both")
     return "none" if transcript else markup
+
+
+def gpu_option(gpu_id: int | None) -> int | None:
+    """As in spaCy's commands, -1 is no GPU."""
+    if gpu_id is not None and (type(gpu_id) is not int or gpu_id < -1):
+        raise ValueError(f"a GPU's id is a whole number from 0 up, not {gpu_id!r}")
+    return None if gpu_id == -1 else gpu_id
 
 
 def rewriting_options(**given: Any) -> dict[str, Any]:

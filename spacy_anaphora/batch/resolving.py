@@ -10,12 +10,15 @@ from ..dialogue import doc_from_transcript, doc_from_turns
 from ..records import Document
 from ..text.markup.doc import doc_from_markup
 from ..tokenizing import make_doc
+from .device import is_on_gpu
 from .item import MAX_CHARACTERS, TOO_LONG, Item
 from .report import Report
 
 # Enough for short texts to share the encoder's batches, and few enough for output to keep coming.
 _BATCH_CHARACTERS = 20_000
 _BATCH_DOCUMENTS = 128
+# A GPU encodes one of the pipe's batches while the heads work on the last, within one call.
+_TIMES_ON_GPU = 16
 
 
 def resolve_items(
@@ -42,13 +45,14 @@ def _resolve(
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
     batch: list[Item] = []
-    length = 0
+    length, times = 0, _TIMES_ON_GPU if is_on_gpu() else 1
     for item in items:
         batch.append(item)
         length += item.length
         # Whoever writes to a pipe may wait for this answer before sending more.
         is_piped = item.source.size is None
-        if is_piped or length >= _BATCH_CHARACTERS or len(batch) == _BATCH_DOCUMENTS:
+        is_full = length >= times * _BATCH_CHARACTERS or len(batch) == times * _BATCH_DOCUMENTS
+        if is_piped or is_full:
             yield batch
             batch, length = [], 0
     if batch:

@@ -29,7 +29,10 @@ def run_batch(options: Options) -> int:
         first = next(items, None)
         # Where nothing could be read, spaCy need not load, and an old output stays.
         if first or not report.failures:
-            _resolve(chain([first] if first else [], items), options, destination, report)
+            from .device import on_gpu
+
+            with on_gpu(options.gpu_id):
+                _resolve(chain([first] if first else [], items), options, destination, report)
     return report.conclude()
 
 

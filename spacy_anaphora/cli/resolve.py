@@ -13,6 +13,7 @@ from ..batch.options import (
     PRECISIONS,
     SUFFIXES,
     Options,
+    gpu_option,
     markup_option,
     rewriting_options,
 )
@@ -109,6 +110,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=PRECISIONS,
         help="the encoder's arithmetic (default: auto, which goes by the processor)",
     )
+    add("--gpu-id", type=int, metavar="N", help="run on this CUDA GPU, which all workers share")
 
     group = parser.add_argument_group(
         "many files, with Dask",
@@ -143,6 +145,7 @@ def run(args: argparse.Namespace) -> int:
 
     args.rewriting = rewriting_options(**{name: getattr(args, name) for name in _REWRITING})
     args.markup = markup_option(args.markup, transcript=args.transcript)
+    args.gpu_id = gpu_option(args.gpu_id)
     options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
     if args.workers is not None or args.scheduler is not None:
         return _run_on_cluster(args, options)

@@ -199,6 +199,13 @@ def test_a_model_that_cannot_load_is_one_error(address, capsys):
     assert files("out") == only()
 
 
+def test_a_worker_without_the_gpu_stops_the_run(client, toy_config):
+    write_shards(a=[TEXT], b=[TEXT])
+    with pytest.raises(ValueError, match="there is no GPU 99"):
+        resolve_files("in", "out", scheduler=client, gpu_id=99, **toy_config)
+    assert not list(Path("out").glob("*.jsonl"))
+
+
 def test_a_model_that_kills_workers_as_it_loads_ends_the_run(client):
     allow_failures(client, 0)
     write_shards(a=[TEXT])

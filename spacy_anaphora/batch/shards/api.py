@@ -13,6 +13,7 @@ from ..options import (
     PRECISIONS,
     SUFFIXES,
     Options,
+    gpu_option,
     markup_option,
     rewriting_options,
 )
@@ -44,6 +45,7 @@ def resolve_files(
     encoder: PathName | None = None,
     threshold: float | None = None,
     precision: str | None = None,
+    gpu_id: int | None = None,
     descriptions: bool = False,
     first_second_person: bool = False,
     quotations: bool = False,
@@ -87,6 +89,7 @@ def resolve_files(
         encoder=os.fspath(encoder) if encoder else None,
         threshold=None if threshold is None else float(threshold),
         precision=precision,
+        gpu_id=gpu_option(gpu_id),
         rewriting=rewriting_options(
             descriptions=descriptions,
             first_second_person=first_second_person,

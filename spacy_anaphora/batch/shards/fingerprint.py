@@ -46,7 +46,7 @@ def model_digest(options: Options) -> str:
 
 def settings_digest(options: Options, *others: str) -> str:
     """Of every option that shapes an output, but for the model's, and of `others`."""
-    left_out = {"inputs", "output", "link", "quiet", *options.pipeline}
+    left_out = {"inputs", "output", "link", "quiet", "gpu_id", *options.pipeline}
     settings = {key: value for key, value in asdict(options).items() if key not in left_out}
     settings["protect"] = [(pattern.pattern, pattern.flags) for pattern in options.protect]
     return _digest([settings, others])

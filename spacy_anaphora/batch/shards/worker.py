@@ -26,9 +26,11 @@ _PIPELINE_LOCK = Lock()
 
 def resolve_shard(job: Job, on_progress: OnProgress, shard: Shard) -> Outcome:
     """What is wrong with the shard is in the outcome. What is wrong with the worker is raised."""
-    with _PIPELINE_LOCK:
-        _check_worker(job)
-        nlp = _load_once(job.model_digest, **job.options.pipeline)
+    from ..device import on_gpu
+
+    _check_worker(job)
+    with _PIPELINE_LOCK, on_gpu(job.options.gpu_id):
+        nlp = _load_once(job.model_digest, job.options.gpu_id, **job.options.pipeline)
         folder = job.folder_for(shard)
         # Only a dead worker leaves this name. Dask's own count also blames the waiting shards.
         if len(list(folder.glob("*.running"))) >= _MAX_DEATHS:
@@ -65,8 +67,8 @@ def _check_worker(job: Job) -> None:
 
 
 @lru_cache(maxsize=1)
-def _load_once(digest: str, **settings: Any) -> "Language":
-    """A worker outlives a run: the digest makes it load again when the model's files change."""
+def _load_once(digest: str, gpu_id: int | None, **settings: Any) -> "Language":
+    """A worker outlives a run, and loads again when the model's files or its device change."""
     from ..pipeline import load_pipeline
 
     return load_pipeline(**settings)
