@@ -11,6 +11,7 @@ from ..linear import widened
 from .pairs import Reach
 
 _STRIP = 160
+_TIE_BREAK = 1e-12
 
 
 class Shortlist(NamedTuple):
@@ -36,7 +37,10 @@ def shortlist(
         coarse = coarse + rows(bias, coarse_feature(own, facts, others))
         is_earlier = (others < anaphors[:, None]) & (rows(facts.first, others) == own.first)
         coarse = coarse.masked_fill_(~is_earlier, IMPOSSIBLE)
-        best, chosen = coarse.topk(min(size, coarse.shape[1]), 1)
+        # Of equal scores the nearer wins, as `topk` alone would choose by the batch's shape.
+        ranked = widened(coarse) + _TIE_BREAK * (others - anaphors[:, None])
+        chosen = ranked.topk(min(size, coarse.shape[1]), 1).indices
+        best = coarse.gather(1, chosen)
         antecedents = others.expand_as(coarse).gather(1, chosen)
         return Shortlist(best, antecedents, is_earlier.gather(1, chosen), coarse, others)
 
