@@ -5,22 +5,23 @@ Stored weights depend on every list and size here: a change needs a new architec
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from math import log1p
 
+import numpy as np
+
 from ...text import english
 from ...text.speech import Quote
 from ...text.words import Text
-from ..decisions import Decision, pronoun_of
+from ..decisions import Decision
+from .pairs import AFTER, BEFORE, pair_table
 from .tags import Tag
 
 CANDIDATES = 8
 # The entity of candidate 0.
 NOBODY = -1
-BEFORE, AFTER = 14, 8
-PAIR_SIZES = [2 * 9, 2 * 4 * 3, 2 * 2 * 5, 2 * 2 * 6, 2 * 2 * 4 * 2, 2 * 4 * 2, 4]
 ENTITY_FEATURES = 11
 # The one of them that says that the quotation itself calls the entity.
 IS_CALLED = 1
@@ -45,9 +46,6 @@ class Turn:
     entities: list[int]
     nearest: list[int]
     facts: list[list[float]]
-    # For each mention in the narration around it: its index, its candidate, whether it is in the
-    # quotation's paragraph, whether in another's instead, and values below PAIR_SIZES.
-    pairs: list[list[int]]
     gap: list[int]
     # 1 in the paragraph of the quotation before, -1 in another, and 0 in a text without any.
     continues: int
@@ -73,10 +71,10 @@ class Scene:
         self.quotes, self.decisions = quotes, decisions
         self._text, self._paragraphs, self._tags = text, paragraphs, tags or {}
         self._memory = _NEIGHBOURS if tags is None else _MEMORY
+        # With two empty words, which stand beyond either end.
+        forms = {word: english.fold(word) for word in set(text.words)}
+        self._folded = [*map(forms.__getitem__, text.words), "", ""]
         self._ends = [quote.end for quote in quotes]
-        edges = (word for quote in quotes for word in (quote.start, quote.end - 1))
-        self._spoken_paragraphs = set(map(self._paragraph, edges)) if paragraphs else set()
-        self._quoted_words = [0, *accumulate(quote.end - quote.start for quote in quotes)]
         # The mentions in each quotation, and those in the narration that could speak.
         self.inside: list[list[int]] = [[] for _ in quotes]
         self._narrated: list[int] = []
@@ -99,6 +97,11 @@ class Scene:
         self._sizes = Counter(decisions[i].cluster for i in self._narrated)
         # The mentions in each quotation that call someone, as in "Yes, Tom."
         self.calls = [[i for i in own if self._is_call(decisions[i])] for own in self.inside]
+        self._called_names = {
+            number: [i for i in own if decisions[i].is_name]
+            for number, own in enumerate(self.calls)
+            if own
+        }
         remarks = (
             quote.last in ("?", "!") or bool(calls) or quote.end - quote.start <= _REMARK_WORDS
             for quote, calls in zip(quotes, self.calls, strict=True)
@@ -106,19 +109,20 @@ class Scene:
         self._remarks = [0, *accumulate(remarks)]
 
     def pronoun(self, mention: Decision) -> str:
-        return pronoun_of(self._text, mention)
+        start, end = mention.bounds
+        return english.FAMILY_OF.get(self._folded[start], "") if end - start == 1 else ""
 
     def turn(self, number: int, hidden: Container[int | None] = ()) -> Turn:
         """The `hidden` entities are no candidates."""
         quote, decisions = self.quotes[number], self.decisions
-        around = list(self._around(number))
-        costs = [(rank * (1 + is_after) + is_after, i) for i, is_after, rank in around]
+        split = bisect_left(self._starts, quote.start)
+        costs = list(enumerate(reversed(self._narrated[max(split - BEFORE, 0) : split])))
+        costs += zip(range(1, 2 * AFTER, 2), self._narrated[split : split + AFTER], strict=False)
         for other in range(max(number - _NEIGHBOURS, 0), number + _NEIGHBOURS + 1):
-            calls = self.calls[other] if other < len(self.calls) else ()
-            costs += [(3 + abs(other - number), i) for i in calls if decisions[i].is_name]
+            costs += ((3 + abs(other - number), i) for i in self._called_names.get(other, ()))
         for other in range(max(number - self._memory, 0), number - _NEIGHBOURS):
-            last = 2 * BEFORE + number - other
-            costs += [(last, i) for i in self.calls[other] if decisions[i].is_name]
+            if other in self._called_names:
+                costs += ((2 * BEFORE + number - other, i) for i in self._called_names[other])
         tag = self._tags.get(quote, (None, None))
         costs += [(-1, i) for i in tag if i is not None]
         nearest: dict[int | None, int] = {NOBODY: -1}
@@ -126,24 +130,16 @@ class Scene:
             if len(nearest) < CANDIDATES and decisions[i].cluster not in hidden:
                 nearest.setdefault(decisions[i].cluster, i)
         places = {entity: place for place, entity in enumerate(nearest)}
-        paragraph = self._paragraph(quote.start), self._paragraph(quote.end - 1)
-        pairs = [
-            [
-                *(i, places.get(decisions[i].cluster, 0)),
-                *self._place(decisions[i], paragraph[is_after]),
-                *self._pair(number, i, is_after, rank),
-            ]
-            for i, is_after, rank in around
-        ]
         entities = [entity for entity in nearest if entity is not None]
         continues = 0
         if number and self._paragraphs:
-            continues = 1 if self._paragraph(self._ends[number - 1] - 1) == paragraph[0] else -1
+            last, first = self._ends[number - 1] - 1, quote.start
+            is_same = bisect_right(self._paragraphs, last) == bisect_right(self._paragraphs, first)
+            continues = 1 if is_same else -1
         return Turn(
             entities,
             list(nearest.values()),
             self._facts(number, entities),
-            pairs,
             self._gap(number),
             continues,
             [0 if i is None else places.get(decisions[i].cluster, 0) for i in tag],
@@ -154,42 +150,33 @@ class Scene:
         first, last = max(number - _NEARBY, 0), min(number + _NEARBY + 1, len(self.quotes))
         return self._remarks[last] - self._remarks[first] >= _REMARKS * (last - first)
 
-    def _around(self, number: int) -> Iterator[tuple[int, int, int]]:
-        """Each nearby mention, whether it comes after, and how many are nearer on its side."""
-        split = bisect_left(self._starts, self.quotes[number].start)
-        for rank, i in enumerate(reversed(self._narrated[max(split - BEFORE, 0) : split])):
-            yield i, 0, rank
-        for rank, i in enumerate(self._narrated[split : split + AFTER]):
-            yield i, 1, rank
-
-    def _place(self, mention: Decision, paragraph: int | float) -> tuple[bool, bool]:
-        own = self._paragraph(mention.head)
-        return own == paragraph, own != paragraph and own in self._spoken_paragraphs
-
-    def _pair(self, number: int, i: int, side: int, rank: int) -> list[int]:
-        quote, mention, sentences = self.quotes[number], self.decisions[i], self._text.sentences
-        earlier = bisect_right(self._ends, mention.head)
-        between = range(number + 1, earlier) if side else range(earlier, number)
-        edge = quote.end - 1 if side else quote.start
-        words = abs(mention.bounds[0] - edge) - (
-            self._quoted_words[max(between.stop, between.start)] - self._quoted_words[between.start]
-        )
-        apart = min(abs(sentences[mention.head] - sentences[edge]), 2)
-        is_next = not between
-        follows_speech = earlier > 0 and mention.bounds[0] - self._ends[earlier - 1] <= 2
-        if side:
-            join = self._ending(quote) if quote.last != "." else 3
-        else:
-            join = {",": 0, ":": 1}.get(self._word(quote.start - 1), 2)
-        return [
-            side * 9 + min(max(words, 0).bit_length(), 8),
-            (side * 4 + min(len(between), 3)) * 3 + apart,
-            (side * 2 + is_next) * 5 + min(rank, 4),
-            (side * 2 + is_next) * 6 + self._forms[i],
-            ((side * 2 + (is_next and apart < 2)) * 4 + join) * 2 + follows_speech,
-            (side * 4 + min(len(between), 3)) * 2 + (i in self._tagged),
-            _TYPES.get(mention.entity_type, 3),
+    def pairs(self, turns: Sequence[Turn]) -> np.ndarray:
+        """The `pair_table` of the mentions in the narration, given each quotation's turn."""
+        quotes = [
+            (own.start, own.end, self._opening(own), self._ending(own)) for own in self.quotes
         ]
+        mentions = [
+            (
+                i,
+                m.cluster,
+                m.bounds[0],
+                m.head,
+                form,
+                _TYPES.get(m.entity_type, 3),
+                i in self._tagged,
+            )
+            for i, form in self._forms.items()
+            for m in [self.decisions[i]]
+        ]
+        candidates = [own.entities + [NOBODY] * (CANDIDATES - len(own.entities)) for own in turns]
+        return pair_table(
+            np.array(quotes, np.int64),
+            np.array(mentions, np.int64).reshape(-1, 7),
+            *(
+                np.array(own, np.int64)
+                for own in (candidates, self._text.sentences, self._paragraphs)
+            ),
+        )
 
     def _facts(self, number: int, entities: list[int]) -> list[list[float]]:
         decisions, calls = self.decisions, self.calls
@@ -207,8 +194,8 @@ class Scene:
         sets += [self.named, self._talkers]
         return [
             [
-                *(entity in own for own in sets),
-                log1p(min(self._sizes[entity], 20)) / 3,
+                *[entity in own for own in sets],
+                log1p(min(self._sizes.get(entity, 0), 20)) / 3,
                 entity == NOBODY,
                 entity == NOBODY and len(entities) < 3,
             ]
@@ -234,8 +221,12 @@ class Scene:
             kind = 2 if is_tag or english.SPEECH_VERBS.intersection(gap[:4]) else 3
         return [kind, {",": 0, "?": 1}.get(before.last, 2) * 2 + (kind > 0)]
 
+    def _opening(self, quote: Quote) -> int:
+        return {",": 0, ":": 1}.get(self._folded[quote.start - 1], 2)
+
     def _ending(self, quote: Quote) -> int:
-        return 0 if quote.last == "," else 1 + self._word(quote.end, fold=False)[:1].isupper()
+        is_capital = "".join(self._text.words[quote.end : quote.end + 1])[:1].isupper()
+        return {",": 0, ".": 3}.get(quote.last, 1 + is_capital)
 
     def _may_speak(self, mention: Decision) -> bool:
         pronoun = self.pronoun(mention)
@@ -246,27 +237,19 @@ class Scene:
     def _form(self, mention: Decision, *, is_nested: bool) -> int:
         start, end = mention.bounds
         if self.pronoun(mention):
-            word = self._word(start)
+            word = self._folded[start]
             return 0 if word == "i" else 1 if word in english.SUBJECT_PRONOUNS else 2
-        if is_nested or self._word(end - 1) in english.POSSESSIVE_MARKS:
+        if is_nested or self._folded[end - 1] in english.POSSESSIVE_MARKS:
             return 3
         return 4 if mention.is_name else 5
 
     def _is_by_speech_verb(self, mention: Decision) -> bool:
         start, end = mention.bounds
-        is_inverted = self._word(start - 1) in english.SPEECH_VERBS
-        is_inverted &= self._word(start - 2) not in english.SUBJECT_PRONOUNS
-        return is_inverted or self._word(end) in english.SPEECH_VERBS
+        is_inverted = self._folded[start - 1] in english.SPEECH_VERBS
+        is_inverted &= self._folded[start - 2] not in english.SUBJECT_PRONOUNS
+        return is_inverted or self._folded[end] in english.SPEECH_VERBS
 
     def _is_call(self, mention: Decision) -> bool:
         start, end = mention.bounds
-        is_set_off = {self._word(start - 1), self._word(end)} <= _AROUND_A_CALL | {"oh", "dear"}
+        is_set_off = {self._folded[start - 1], self._folded[end]} <= _AROUND_A_CALL | {"oh", "dear"}
         return is_set_off and not self.pronoun(mention) and mention.entity_type in _TYPES
-
-    def _paragraph(self, word: int) -> int | float:
-        """In a text without any, no two words are known to share one."""
-        return bisect_right(self._paragraphs, word) if self._paragraphs else float("nan")
-
-    def _word(self, i: int, *, fold: bool = True) -> str:
-        word = self._text.words[i] if 0 <= i < len(self._text) else ""
-        return english.fold(word) if fold else word

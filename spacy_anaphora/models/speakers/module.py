@@ -6,13 +6,16 @@ Shapes: Q quotations, K candidates each, P pairs of a quotation and a mention.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ...encoder.tables import integers
 from ..heads import Head
 from ..layers import IMPOSSIBLE, FeatureEmbedding, rows
 from . import chain
-from .features import CANDIDATES, ENTITY_FEATURES, GAP_SIZES, IS_CALLED, PAIR_SIZES, Scene, Turn
+from .features import CANDIDATES, ENTITY_FEATURES, GAP_SIZES, IS_CALLED, Scene, Turn
+from .pairs import PAIR_SIZES
 
 # There are few labelled quotations, so little may pass from the word vectors.
 _VECTOR_WIDTH = 4
@@ -30,7 +33,7 @@ class Dialogue:
 
     # [mentions, 3 * width]: the word before each, its head, and the word after.
     vectors: Tensor
-    pairs: Tensor  # [P, 5 + features]: the quotation, and then as in `Turn`
+    pairs: Tensor  # [P, 5 + features]: as `pair_table` gives them
     facts: Tensor  # [Q, K, ENTITY_FEATURES]
     listed: Tensor  # [Q, K]
     carried: Tensor  # [Q, K]
@@ -41,14 +44,13 @@ class Dialogue:
 
     @classmethod
     def of(cls, scene: Scene, turns: Sequence[Turn], words: Tensor) -> "Dialogue":
-        def table(values: list) -> Tensor:
-            return torch.tensor(values, dtype=torch.long, device=words.device)
+        def table(values: object) -> Tensor:
+            return integers(values).to(words.device)
 
         def padded(values: list, filler: object) -> list:
             return values + [filler] * (CANDIDATES - len(values))
 
-        pairs = table([[q, *pair] for q, turn in enumerate(turns) for pair in turn.pairs])
-        pairs = pairs.view(-1, 5 + len(PAIR_SIZES))
+        pairs = table(scene.pairs(turns))
         used, pairs[:, 1] = pairs[:, 1].unique(return_inverse=True)
         mentions = (scene.decisions[i] for i in used.tolist())
         places = table([[m.bounds[0] - 1, m.head, m.bounds[1]] for m in mentions]).view(-1, 3)
@@ -57,10 +59,11 @@ class Dialogue:
             padded([turn.entities.index(e) if e in turn.entities else 0 for e in last.entities], 0)
             for last, turn in zip([turns[0], *turns], turns, strict=False)
         ]
+        facts = [padded(turn.facts, [0] * ENTITY_FEATURES) for turn in turns]
         return cls(
             vectors.flatten(1),
             pairs,
-            words.new_tensor([padded(turn.facts, [0] * ENTITY_FEATURES) for turn in turns]),
+            torch.from_numpy(np.array(facts, np.float32)).to(words),
             table([padded([1] * len(turn.entities), 0) for turn in turns]).bool(),
             table(carried),
             table([turn.gap for turn in turns]),
