@@ -37,6 +37,8 @@ workflows:
   large: [fetch, convert, propose, teachers, teach, large-train]
   default: [fetch, convert, propose, teachers, teach, default-train, package]
   fast: [fetch, convert, propose, teachers, teach, fast-train]
+  # After the labels of groups change: that last step of theirs alone, on the CPU.
+  groups: [fetch, convert, groups-train]
   # After the bundled weights change.
   follow-ups: [follow-ups-fetch, follow-ups-train]
   paper: [fetch, convert, paper-train, paper-tables, paper-ablations]
@@ -109,6 +111,24 @@ commands:
       - python -m spacy_anaphora.training bundle ${vars.work}/weights spacy_anaphora/weights/default
     deps: ["${vars.work}/weights"]
     outputs: ["spacy_anaphora/weights/default"]
+
+  - name: groups-train
+    help: "Train what finds groups in each bundled model, on its frozen encoder"
+    script:
+      - >-
+        python -m spacy_anaphora.training groups default ${vars.work}/data
+        spacy_anaphora/weights/default --cache=${vars.work}/cache --encoder=${vars.encoder}
+      - >-
+        python -m spacy_anaphora.training groups fast ${vars.work}/data
+        spacy_anaphora/weights/fast --cache=${vars.work}/cache --encoder=${vars.student}
+      - >-
+        python -m spacy_anaphora.training groups large ${vars.work}/data
+        spacy_anaphora/weights/large --cache=${vars.work}/cache --encoder=${vars.large_encoder}
+    deps: ["${vars.work}/data"]
+    outputs:
+      - "spacy_anaphora/weights/default/network.safetensors"
+      - "spacy_anaphora/weights/fast/network.safetensors"
+      - "spacy_anaphora/weights/large/network.safetensors"
 
   - name: follow-ups-fetch
     help: "Fetch the conversations, which no other workflow needs"
@@ -205,11 +225,14 @@ commands:
     outputs: ["${vars.work}/lessons"]
 
   - name: default-train
-    help: "Train the default model on those lessons, then calibrate and score it"
+    help: "Train the default model on those lessons, calibrate it, train its groups and score it"
     script:
       - >-
         python -m spacy_anaphora.training student ${vars.recipe} default ${vars.work}/teachers
         ${vars.work}/lessons ${vars.work}/data ${vars.work}/default --encoder=${vars.encoder}
+      - >-
+        python -m spacy_anaphora.training groups ${vars.work}/default/weights ${vars.work}/data
+        ${vars.work}/default/weights --encoder=${vars.encoder}
       - python -m spacy_anaphora.training bundle ${vars.work}/default/weights ${vars.work}/weights
       - >-
         python -m spacy_anaphora.training evaluate ${vars.work}/weights ${vars.work}/data
@@ -218,11 +241,14 @@ commands:
     outputs: ["${vars.work}/weights", "${vars.work}/metrics.json"]
 
   - name: large-train
-    help: "Train the large model on those lessons, then calibrate and score it"
+    help: "Train the large model on those lessons, calibrate it, train its groups and score it"
     script:
       - >-
         python -m spacy_anaphora.training student ${vars.recipe} large ${vars.work}/teachers
         ${vars.work}/lessons ${vars.work}/data ${vars.work}/large --encoder=${vars.large_encoder}
+      - >-
+        python -m spacy_anaphora.training groups ${vars.work}/large/weights ${vars.work}/data
+        ${vars.work}/large/weights --encoder=${vars.large_encoder}
       - >-
         python -m spacy_anaphora.training evaluate ${vars.work}/large/weights ${vars.work}/data
         ${vars.work}/large/metrics.json --encoder=${vars.large_encoder}
@@ -239,11 +265,14 @@ commands:
     outputs: ["spacy_anaphora/weights/large"]
 
   - name: fast-train
-    help: "Train the fast model on those lessons, then calibrate and score it"
+    help: "Train the fast model on those lessons, calibrate it, train its groups and score it"
     script:
       - >-
         python -m spacy_anaphora.training student ${vars.recipe} fast ${vars.work}/teachers
         ${vars.work}/lessons ${vars.work}/data ${vars.work}/fast --encoder=${vars.student}
+      - >-
+        python -m spacy_anaphora.training groups ${vars.work}/fast/weights ${vars.work}/data
+        ${vars.work}/fast/weights --encoder=${vars.student}
       - >-
         python -m spacy_anaphora.training evaluate ${vars.work}/fast/weights ${vars.work}/data
         ${vars.work}/fast/metrics.json --encoder=${vars.student}

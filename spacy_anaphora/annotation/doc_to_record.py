@@ -63,8 +63,9 @@ def from_doc(doc: Doc, name: str = "") -> Document:
         record = records[plural.entity.id]
         bounds = word_at[plural.anaphor.start], word_at[plural.anaphor.end]
         anaphor = next(m for m in record.mentions if (m.start, m.end) == bounds)
-        members = tuple(records[member.id].id for member in plural.members)
-        document.groups.append(Group(record.id, members, anaphor, plural.kind))
+        members = tuple(records[member.id].id for member in plural.members if member.id in records)
+        speakers = tuple(own.speaker or "" for own in plural.members if own.id not in records)
+        document.groups.append(Group(record.id, members, anaphor, plural.kind, speakers))
     if NON_REFERRING in doc.spans:
         group = doc.spans[NON_REFERRING]
         found = mentions(list(group), group.attrs.get("details", []), labelled=False)

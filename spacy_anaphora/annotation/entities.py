@@ -81,6 +81,33 @@ class Entity:
         return f"Entity(id={self.id}, main={self.main.text!r}, mentions={len(self.mentions)})"
 
 
+class UnmentionedSpeaker(Entity):
+    """A group's member who speaks, and to whom nothing in the text refers.
+
+    Its id is negative, and its one mention is the empty span at which its first turn starts.
+    """
+
+    def __init__(self, id: int, first_turn: Span, speaker: str) -> None:
+        place = Span(first_turn.doc, first_turn.start, first_turn.start)
+        super().__init__(id, [place], [1.0], "person")
+        vars(self).update(speaker=speaker, main=place)
+
+    @property
+    def name(self) -> str | None:
+        return self.speaker
+
+    @property
+    def aliases(self) -> list[str]:
+        return []
+
+    @property
+    def roles(self) -> list[str]:
+        return []
+
+    def __repr__(self) -> str:
+        return f"Entity(id={self.id}, speaker={self.speaker!r})"
+
+
 @dataclass(frozen=True)
 class PluralEntity:
     """A group of entities. `scores[i]` is the probability that `members[i]` is in it.

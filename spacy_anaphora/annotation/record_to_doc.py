@@ -119,6 +119,7 @@ def _write_annotation(document: Document, doc: Doc, index: list[int]) -> None:
             "scores": [1.0] * len(g.members),
             "kind": g.kind,
         }
+        | ({"speakers": dict.fromkeys(g.speakers, 1.0)} if g.speakers else {})
         for g in document.groups
     ]
     writer.write(PLURALS, [Span(doc, *bounds(g.anaphor)) for g in document.groups], groups=groups)

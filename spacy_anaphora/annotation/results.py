@@ -62,6 +62,8 @@ class Plural(NamedTuple):
     members: list[Bounds]
     scores: list[float]
     kind: str
+    # The label and the score of each further member, who speaks and has no mention.
+    speakers: tuple[tuple[str, float], ...] = ()
 
 
 class Speech(NamedTuple):
@@ -197,7 +199,9 @@ def write_results(doc: Doc, results: Results, pipe: str) -> None:
         ranker.write(NAMES, (Span(doc, *own.bounds) for own, _ in results.names), wordings=wordings)
     if results.plurals is not None:
         groups = [
-            {"members": p.members, "scores": p.scores, "kind": p.kind} for p in results.plurals
+            {"members": p.members, "scores": p.scores, "kind": p.kind}
+            | ({"speakers": dict(p.speakers)} if p.speakers else {})
+            for p in results.plurals
         ]
         anaphors = (span_at(plural.anaphor) for plural in results.plurals)
         Writer(doc, SPLIT, pipe, tokens).write(PLURALS, anaphors, groups=groups)

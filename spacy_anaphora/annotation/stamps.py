@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 # The stages, which are also the names of their factories.
 DETECTOR, RANKER, SPLIT = STAGES = ("mention_detector", "cluster_ranker", "split_antecedent")
 # The heads that the ranker's stage runs, where the weights have them.
-SPEAKER_HEAD, NAME_HEAD = SIDE_HEADS = ("speaker_scorer", "name_tagger")
+SPEAKER_HEAD, NAME_HEAD, PARTY_HEAD = SIDE_HEADS = ("speaker_scorer", "name_tagger", "party_scorer")
 
 CANDIDATES = "mention_candidates"
 MENTIONS = "mentions"

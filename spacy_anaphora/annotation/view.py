@@ -8,7 +8,7 @@ from ..text.grammar.prose import Prose
 from ..text.reading import SPEAKERS
 from ..text.surface import MARKUP
 from ..text.words import Bounds
-from .entities import Entity, PluralEntity, Quotation
+from .entities import Entity, PluralEntity, Quotation, UnmentionedSpeaker
 from .naming import entity_type
 from .receipt import orphaned_keys
 from .results import scored_spans, speeches
@@ -83,8 +83,9 @@ class View:
                 PluralEntity(
                     anaphor,
                     self.by_bounds[anaphor.start, anaphor.end],
-                    [self.by_bounds[start, end] for start, end in group["members"]],
-                    list(group["scores"]),
+                    [self.by_bounds[start, end] for start, end in group["members"]]
+                    + [self.speakers[label] for label in group.get("speakers", ())],
+                    [*group["scores"], *group.get("speakers", {}).values()],
                     group["kind"],
                 )
                 for anaphor, group in zip(anaphors, anaphors.attrs["groups"], strict=True)
@@ -94,6 +95,23 @@ class View:
                 f"doc.spans[{PLURALS!r}] no longer fits the Doc's entities, as happens after they "
                 "are edited or after Doc.from_json. Delete it, and run split_antecedent again."
             ) from None
+
+    @cached_property
+    def speakers(self) -> dict[str, Entity]:
+        """Each speaker as a member who has no mention, numbered from -1 as they first speak."""
+        firsts: dict[str, Span] = {}
+        for turn in self._doc.spans.get(SPEAKERS, ()):
+            firsts.setdefault(" ".join(turn.label_.split()), turn)
+        return {
+            label: UnmentionedSpeaker(-number, turn, label)
+            for number, (label, turn) in enumerate(firsts.items(), 1)
+        }
+
+    @cached_property
+    def unmentioned(self) -> list[Entity]:
+        """The members of groups who are not among the `entities`."""
+        members = {member.id: member for own in self.sure_plurals for member in own.members}
+        return [members[id] for id in sorted(members, reverse=True) if id < 0]
 
     @cached_property
     def quotations(self) -> list[Quotation]:

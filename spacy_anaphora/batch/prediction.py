@@ -35,7 +35,8 @@ def to_json(item: Item, doc: Doc, rewriting: dict[str, Any]) -> dict[str, Any]:
     data = {k: v for k, v in jsonl.to_json(document).items() if k not in document.extra}
     scores = {str(plural.entity.id): plural.scores for plural in doc._.plural_entities}
     for group in data["groups"]:
-        group["scores"] = [_rounded(score) for score in scores[group["entity"]]]
+        own, count = list(map(_rounded, scores[group["entity"]])), len(group["members"])
+        group |= {"scores": own[:count]} | ({"speaker_scores": own[count:]} if own[count:] else {})
     data["main"], data["scores"] = {}, {}
     for entity in doc._.discourse_entities:
         main = entity.main

@@ -64,6 +64,8 @@ def _count_annotation(document: Document, format: str) -> Counter[str]:
     for group in document.groups:
         if format != "jsonl" and (group.kind != "split" or format not in _UD):
             losses[f"{group.kind} groups"] += 1
+        elif format != "jsonl":
+            losses["members of groups who only speak"] += len(group.speakers)
     if format not in ("conllua", "jsonl"):
         losses["non-referring expressions"] = len(document.non_referring)
     mentions = [mention for _, mention in marked_mentions(document)]

@@ -29,7 +29,7 @@ def map_mentions(
     groups = []
     for group in document.groups:
         members = tuple(member for member in group.members if member in names)
-        is_whole = bool(members) or not group.members
+        is_whole = bool(members or group.speakers) or not group.members
         if is_whole and (anaphor := changed.get((group.entity, group.anaphor))):
             groups.append(replace(group, members=members, anaphor=anaphor))
             losses["members of groups"] += len(group.members) - len(members)

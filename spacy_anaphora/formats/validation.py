@@ -45,7 +45,7 @@ def _fault_in_entities(document: Document) -> str:
     for group in document.groups:
         if group.anaphor not in entities.get(group.entity, ()):
             return f"the anaphor of group {quote(group.entity)} is not one of its mentions"
-        lacks_members = not group.members and group.kind != "unsure"
+        lacks_members = not group.members and not group.speakers and group.kind != "unsure"
         if lacks_members or any(m not in entities or m == group.entity for m in group.members):
             return f"the members of group {quote(group.entity)} must be other entities"
     return ""

@@ -24,6 +24,8 @@ class Anaphor:
     mention: int
     entity: int
     members: frozenset[int]
+    # The labels of further members, who only speak.
+    speakers: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +148,7 @@ def _number(document: Document, first: int) -> Side:
 
     entity_numbers = {chain[1]: entity for entity, chain in enumerate(chains)}
     members: dict[tuple[int, int], set[int]] = defaultdict(set)
+    speakers: dict[tuple[int, int], set[str]] = defaultdict(set)
     for group in document.groups:
         if group.kind != "split":
             continue
@@ -158,7 +161,11 @@ def _number(document: Document, first: int) -> Side:
         if anaphor is None:
             raise ValueError(f"{where}: the anaphor is no mention of its entity {group.entity!r}")
         members[anaphor, entity].update(entity_numbers[name] for name in group.members)
-    anaphors = [Anaphor(*place, frozenset(members[place])) for place in sorted(members)]
+        speakers[anaphor, entity].update(group.speakers)
+    anaphors = [
+        Anaphor(*place, frozenset(members[place]), frozenset(speakers[place]))
+        for place in sorted(members)
+    ]
     return Side(mentions, [tuple(entity) for entity in entities], anaphors)
 
 

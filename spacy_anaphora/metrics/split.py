@@ -43,15 +43,16 @@ def count_split(comparison: Comparison) -> dict[Name, Counts]:
 
 def _outcomes(comparison: Comparison) -> list[_Outcome]:
     mentions = comparison.key.mentions | comparison.response.mentions
-    keys = {anaphor.mention: anaphor.members for anaphor in comparison.key.anaphors}
+    keys = {own.mention: own.members | own.speakers for own in comparison.key.anaphors}
     responses = {
-        comparison.matched.get(anaphor.mention, anaphor.mention): anaphor.members
+        comparison.matched.get(anaphor.mention, anaphor.mention): anaphor.members | anaphor.speakers
         for anaphor in comparison.response.anaphors
     }
     outcomes = []
     for anaphor in keys | responses:
         wanted, predicted = keys.get(anaphor, frozenset()), responses.get(anaphor, frozenset())
-        right = sum(comparison.aligned.get(member) in wanted for member in predicted)
+        same = (own if isinstance(own, str) else comparison.aligned.get(own) for own in predicted)
+        right = sum(member in wanted for member in same)
         pronoun = is_pronoun(mentions[anaphor], comparison.words)
         outcomes.append(_Outcome(len(wanted), len(predicted), right, pronoun))
     return outcomes

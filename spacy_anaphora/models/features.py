@@ -60,6 +60,24 @@ class MentionFacts(Tables):
     def __getitem__(self, index: Tensor) -> "MentionFacts":
         return MentionFacts(*(rows(column, index) for column in vars(self).values()))
 
+    def portable(self) -> Tensor:
+        """As one table, without what depends on the other mentions. `placed_facts` reads it."""
+        own = self.sentence, self.form, self.string, self.head, self.speaker, self.quotation
+        return torch.cat([torch.stack(own, 1), self.content, self.speaker_words], 1)
+
+
+def placed_facts(portable: Tensor, bounds: np.ndarray, owners: np.ndarray) -> MentionFacts:
+    """For any mentions whose rows were kept. A string's number holds only within its text."""
+    own, content, speaker_words = portable.split([6, _CONTENT_WORDS, _CONTENT_WORDS], 1)
+    sentence, form, string, head, speaker, quotation = own.T.contiguous()
+    turns = _turns((-speaker).tolist(), quotation.tolist(), owners.tolist())
+    places = (np.arange(len(owners)), owners, *bounds.T, turns)
+    position, first, start, end, turn = (integers(column).to(own.device) for column in places)
+    return MentionFacts(
+        *(position, first, start, end, sentence, form, string, head, speaker, turn, quotation),
+        *(content.contiguous(), speaker_words.contiguous()),
+    )
+
 
 @dataclass
 class HeadlessFacts(Tables):
@@ -127,7 +145,7 @@ def headless_facts(
     )
 
 
-def _turns(speakers: list[str], quotations: list[int], owners: list[int]) -> list[int]:
+def _turns(speakers: list[str] | list[int], quotations: list[int], owners: list[int]) -> list[int]:
     turns, turn, last_voice = [], 0, None
     for speaker, quotation, owner in zip(speakers, quotations, owners, strict=True):
         if (voice := speaker or quotation) and (voice, owner) != last_voice:
@@ -149,13 +167,14 @@ def _form(word: str, is_phrase: bool) -> int:
     return INDEFINITE if first in _INDEFINITE else BARE
 
 
-def name_words(speaker: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def name_words(speaker: str) -> tuple[str, ...]:
     """The words of "Ann Lee", "Ann_Lee" or "AnnLee"."""
     spaced = "".join(
         " " * (b.isupper() and a.islower()) + (b if b.isalnum() else " ")
         for a, b in zip(" " + speaker, speaker, strict=False)
     )
-    return spaced.lower().split()
+    return tuple(spaced.lower().split())
 
 
 COARSE_SIZE = 18 * 3 * 2

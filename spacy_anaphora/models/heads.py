@@ -1,6 +1,6 @@
 """What a torch module must do to serve as a stage's head."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -51,8 +51,10 @@ class Mentions(Spans):
     scores: Sequence[float] = ()
     # Indices of the spans to find members for. By default the scorer chooses them.
     anaphors: Sequence[int] | None = None
-    # For each "we" in a quotation, by its index, the entity who says it.
-    voices: Mapping[int, int] = field(default_factory=dict)
+    # Indices of those that it is not to choose, as another head finds their members.
+    settled: Container[int] = field(default=(), kw_only=True)
+    # For each mention in a quotation, by its index: the entity who says it, and who hears or -1.
+    voices: Mapping[int, tuple[int, int]] = field(default_factory=dict)
 
     @classmethod
     def of(

@@ -7,8 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..annotation.stamps import RANKER, STAGES
+from ..annotation.stamps import RANKER, SPLIT, STAGES
 from ..defaults import default_config
+from ..text.counts import MOST_STATED
+from .split.roles import ROLES
 
 _STATE = ("kinds", "static_table")
 # These were stored for SPLICE's rankers too, whose architectures have no such settings.
@@ -28,10 +30,15 @@ _SETUPS = {
 
 def current_tensors(description: Path, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
     """With those that the heads have gained since. They are zero, and so change no result."""
+    gained = {}
     norm = tensors.get(f"heads.{RANKER}.mentions.norm.weight")
-    if norm is None or not _is_format_1(description):
-        return tensors
-    return {f"heads.{RANKER}.number": torch.zeros_like(norm)} | tensors
+    if norm is not None and _is_format_1(description):
+        gained[f"heads.{RANKER}.number"] = torch.zeros_like(norm)
+    if f"heads.{SPLIT}.affinity.weight" in tensors:
+        sizes, hidden = tensors[f"heads.{SPLIT}.count.3.weight"].shape
+        gained[f"heads.{SPLIT}.roles"] = torch.zeros(ROLES, 1 + hidden)
+        gained[f"heads.{SPLIT}.stated"] = torch.zeros(MOST_STATED + 1, sizes)
+    return gained | tensors
 
 
 def current_block(description: Path, stage: str, block: dict[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """Short texts laid end to end, so that a head reads them in one pass."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import TypeVar
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from ..encoder.tables import integers
@@ -46,6 +47,11 @@ class Layout:
         self.firsts = np.repeat(self.span_edges[:-1], counts)
         self.bounds = np.array(list(chain(*spans)), np.int64) + self.offsets[:, None]
 
+    def place_of(self, span: int) -> tuple[Sequence[str], Bounds]:
+        """The words of a span's own text, and its bounds among them."""
+        start, end = (self.bounds[span] - self.offsets[span]).tolist()
+        return self._texts[bisect_right(self.span_edges, span) - 1].words, (start, end)
+
     def headless_facts(self) -> HeadlessFacts:
         columns = (chain(*(getattr(t, field.name) for t in self._texts)) for field in fields(Text))
         starts, ends = self.bounds.T
@@ -58,8 +64,11 @@ class Pack(Layout):
     def __init__(self, items: Sequence[Spans]) -> None:
         super().__init__([item.text for item in items], [item.spans for item in items])
         self._items = items
-        self.words = end_to_end([item.words for item in items])
-        self.starts = integers(self.bounds[:, 0]).to(self.words.device)
+        self.starts = integers(self.bounds[:, 0]).to(items[0].words.device)
+
+    @cached_property
+    def words(self) -> Tensor:
+        return end_to_end([item.words for item in self._items])
 
     def keep(self, *tables: Tensor) -> None:
         """Leave each text its rows of the `tables`, which have one for each span."""
@@ -77,7 +86,8 @@ class Pack(Layout):
             index += (offset + item.kept.rows[bounds] for bounds in item.spans)
             offset += len(item.kept.rows)
         parts = zip(*(item.kept.tables for item in self._items), strict=True)
-        return [rows(torch.cat(own), integers(index).to(self.words.device)) for own in parts]
+        places = integers(index).to(self.starts.device)
+        return [rows(end_to_end(own), places) for own in parts]
 
     def facts(self, heads: Tensor) -> MentionFacts:
         return self.headless_facts().to(heads.device).with_heads(heads)

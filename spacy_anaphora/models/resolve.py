@@ -33,6 +33,7 @@ from .identity.rejoining import rejoin_groups
 from .identity.stated import follow_identities
 from .names.stage import find_names, name_results
 from .network import Network
+from .parties.regrouping import regroup_parties
 from .passage import Passage
 from .ranker.given import Given
 from .ranker.stage import entity_results, rank_mentions
@@ -96,6 +97,9 @@ def _find_entities(
 ) -> list[Results]:
     results, decided = [], decide(network, batch, threshold, reduced)
     settled = settle(network, batch, decided, threshold)
+    pairs = zip(batch, decided, strict=True)
+    free = [(p, own) for p, (given, own) in pairs if not given.clustered]
+    regroup_parties(network, free, threshold, reduced)
     for passage, (given, decisions), (wordings, said) in zip(batch, decided, settled, strict=True):
         found = entity_results(network, passage, given, decisions, said)
         results.append(replace(found, names=name_results(passage, decisions, wordings)))

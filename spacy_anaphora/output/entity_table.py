@@ -5,6 +5,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from .. import annotation  # noqa: F401  (registers the extensions)
+from ..annotation.view import view_of
 
 __all__ = ["entity_table"]
 
@@ -13,7 +14,8 @@ def entity_table(doc: Doc) -> list[dict[str, Any]]:
     """Return a dict for each entity, singletons too, ready for `pandas.DataFrame`.
 
     Its keys are id, name, label, aliases, roles, mentions (each with text, start, end and score, in
-    characters of `doc.text`) and members (the ids of a group's entities).
+    characters of `doc.text`) and members (the ids of a group's entities). A member who speaks and
+    is never mentioned has a row too, with a negative id and no mentions.
 
     doc: A resolved Doc.
     """
@@ -24,7 +26,7 @@ def entity_table(doc: Doc) -> list[dict[str, Any]]:
         for plural in doc._.plural_entities
     }
     rows = []
-    for entity in doc._.discourse_entities:
+    for entity in (*doc._.discourse_entities, *view_of(doc).unmentioned):
         mentions = [
             {
                 "text": span.text,
@@ -33,6 +35,7 @@ def entity_table(doc: Doc) -> list[dict[str, Any]]:
                 "score": float(score),
             }
             for span, score in zip(entity.mentions, entity.scores, strict=True)
+            if entity.id >= 0
         ]
         rows.append(
             {

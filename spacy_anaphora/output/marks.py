@@ -56,16 +56,16 @@ class Mark:
     score: float = 1.0
     # The kind of a non-referring expression.
     non_referring: str = ""
-    # Whether this mention formed its plural entity.
-    is_anaphor: bool = False
+    # If it formed its plural entity: each member's number, or the label of one who only speaks.
+    members: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
         """What follows the closing bracket: `3`, `4=1+2` or `expletive`."""
         if self.entity is None:
             return one_line(self.non_referring)
-        if self.is_anaphor:
-            return f"{self.entity.id}={'+'.join(map(str, self.entity.members))}"
+        if self.members:
+            return f"{self.entity.id}={'+'.join(self.members)}"
         return str(self.entity.id)
 
 
@@ -128,9 +128,11 @@ def list_entities(doc: Doc, *, all_speakers: bool = False) -> list[Listed]:
         )
         for rank, entity in enumerate(entities)
     ]
+    shown = {*unmentioned, *(own.speaker for own in view.unmentioned)}
+    speakers = [(own.id, label) for label, own in view.speakers.items() if label in shown]
     return listed + [
-        Listed(-n, len(listed) + n - 1, one_line(label, _NAME_LENGTH), 0, (), (), "", label, True)
-        for n, label in enumerate(unmentioned, 1)
+        Listed(id, rank, one_line(label, _NAME_LENGTH), 0, (), (), "", label, True)
+        for rank, (id, label) in enumerate(speakers, len(listed))
     ]
 
 
@@ -200,16 +202,16 @@ def brackets(piece: Piece) -> tuple[str, str]:
 def _marks(doc: Doc, listed: list[Listed]) -> Iterator[Mark]:
     by_id = {entity.id: entity for entity in listed}
     anaphors = {
-        (plural.entity.id, plural.anaphor.start, plural.anaphor.end)
+        (plural.entity.id, plural.anaphor.start, plural.anaphor.end): tuple(
+            str(own.id) if own.id >= 0 else by_id[own.id].name for own in plural.members
+        )
         for plural in doc._.plural_entities
     }
     for entity in doc._.discourse_entities:
         for span, score in zip(entity.mentions, entity.scores, strict=True):
             if len(span):
-                is_anaphor = (entity.id, span.start, span.end) in anaphors
-                yield Mark(
-                    span.start_char, span.end_char, by_id.get(entity.id), score, "", is_anaphor
-                )
+                members = anaphors.get((entity.id, span.start, span.end), ())
+                yield Mark(span.start_char, span.end_char, by_id.get(entity.id), score, "", members)
     for span in doc.spans.get("non_referring", ()):
         if len(span):
             yield Mark(span.start_char, span.end_char, non_referring=span.label_ or "non-referring")

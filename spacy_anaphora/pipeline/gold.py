@@ -53,10 +53,12 @@ def read_gold(example: Example, reading: Reading) -> Gold:
         if own := bounds(other.mention.start, other.mention.end):
             gold.non_referring[own] = other.kind
     numbers = {entity.id: number for number, entity in enumerate(document.entities)}
-    gold.unsure = frozenset(numbers[g.entity] for g in document.groups if g.kind == "unsure")
+    # The split scorer cannot choose a member who only speaks.
+    unsure = [g for g in document.groups if g.kind == "unsure" or g.speakers]
+    gold.unsure = frozenset(numbers[g.entity] for g in unsure)
     if not document.scheme.groups:
         gold.unsure |= set(numbers.values()) - {numbers[g.entity] for g in document.groups}
-    for group in document.groups:
+    for group in (own for own in document.groups if not own.speakers):
         members = frozenset(numbers[member] for member in group.members)
         if group.kind != "unsure":
             gold.members[numbers[group.entity]] = members

@@ -49,6 +49,8 @@ class Group:
     anaphor: Mention
     # "split", "coordination", or "unsure" for a label that training must ignore.
     kind: str = "split"
+    # The labels of further members, who speak and have no mention.
+    speakers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -115,6 +115,17 @@ def calibrate(weights: str, data: Path, output: Path, encoder: Encoder = "") -> 
 
 
 @app.command()
+def groups(
+    weights: str, data: Path, output: Path, encoder: Encoder = "", cache: Cache = ""
+) -> None:
+    """Train what finds groups in calibrated weights, on their frozen encoder."""
+    from .groups.train import train_groups
+
+    use_cache(cache)
+    train_groups(weights, data, output, encoder or None)
+
+
+@app.command()
 def follow_ups(
     weights: str, corpus: Path, written: Path, output: Path, encoder: Encoder = ""
 ) -> None:

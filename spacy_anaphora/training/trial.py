@@ -27,7 +27,7 @@ from ..records import Document
 from ..text.reading import read
 from ..text.words import Bounds
 from .arithmetic import prefer_cuda
-from .data.readers import create_corpus
+from .data.readers import create_corpus, with_turns
 from .train import shared_network
 
 
@@ -69,18 +69,22 @@ class Trial:
         path: Path,
         *,
         raw: bool = False,
+        turns: bool = False,
         limit: int = 0,
         seed: int | None = None,
         only: Callable[[Document], object] = bool,
     ) -> None:
-        """`limit` keeps the first documents, or with a `seed` random ones. `only` tests a key."""
+        """`limit` keeps the first documents, or with a `seed` random ones. `only` tests a key.
+
+        With `turns`, raw text has its speakers.
+        """
         self.resolver = resolver
         examples = list(create_corpus(path, raw=raw)(resolver.nlp))
         if seed is not None:
             random.Random(seed).shuffle(examples)
         pairs = [(from_doc(own.reference), own.predicted) for own in examples[: limit or None]]
         self.keys = [with_expletives(key) for key, _ in pairs if only(key)]
-        self.docs = [doc for key, doc in pairs if only(key)]
+        self.docs = [with_turns(doc, key) if turns else doc for key, doc in pairs if only(key)]
         self.vectors = resolver.encode(self.docs, path.name)
 
     def rank(self, threshold: float | None = None) -> "Trial":

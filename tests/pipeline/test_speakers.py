@@ -117,7 +117,9 @@ def test_a_quoted_we_has_its_speaker_among_its_members(make_toy):
     for speaker in range(3):
         with torch.no_grad():
             words = network.encoder(text)
-            mentions = Mentions(text, words, spans, [0, 1, 2, 3], [1.0] * 4, [3], {3: speaker})
+            mentions = Mentions(
+                text, words, spans, [0, 1, 2, 3], [1.0] * 4, [3], {3: (speaker, -1)}
+            )
             ((group,),) = network.head("split_antecedent").predict(
                 network.head("cluster_ranker"), [mentions], network.calibration, False
             )

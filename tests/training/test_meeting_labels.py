@@ -40,12 +40,11 @@ def test_a_transcript_has_a_line_for_each_turn_with_words():
     assert transcript(MEETING) == f"Chair: Hello.\n{PASSAGE}\n"
 
 
-def test_a_member_who_only_speaks_is_marked_at_the_label(labels, tmp_path):
+def test_a_member_who_is_marked_only_at_a_label_becomes_a_speaker(labels, tmp_path):
     write_passages([with_text(labels, tmp_path)], tmp_path / "corpus.jsonl")
     (document,) = read_corpus(tmp_path / "corpus.jsonl")
-    (label,) = document.entities[0].mentions
-    assert [word.form for word in document.words[label.start : label.end]] == ["Grad", "A"]
-    assert document.groups[0].members == ("a", "b")
+    assert [entity.id for entity in document.entities] == ["b", "g"]
+    assert (document.groups[0].members, document.groups[0].speakers) == (("b",), ("Grad A",))
 
 
 def test_the_models_read_each_turn_with_its_speaker_and_no_label(labels, tmp_path):

@@ -22,7 +22,7 @@ def write(documents: Iterable[Document], losses: Counter[str]) -> Iterator[str]:
             losses["documents without words"] += 1
             continue
         marker = marker or Marker(document, losses)
-        groups = [group for group in document.groups if group.kind == "split"]
+        groups = [group for group in document.groups if group.kind == "split" and group.members]
         rows = _Rows(replace(document, groups=groups, non_referring=[]), marker)
         lines = [f"# newdoc id = {one_line(document.name)}", f"# global.Entity = {marker.header}"]
         for number, sentence in enumerate(sentences_of(document), 1):

@@ -37,7 +37,8 @@ def _fit(document: Document, losses: Counter[str]) -> Document:
     def change(_: str | None, mention: Mention) -> Mention:
         return replace(mention, empty_nodes=()) if mention.start < mention.end else mention
 
-    document = replace(document, groups=[g for g in document.groups if g.kind == "split"])
+    groups = [group for group in document.groups if group.kind == "split" and group.members]
+    document = replace(document, groups=groups)
     if not document.empty_nodes:
         return document
     document = map_mentions(document, change, losses)

@@ -56,6 +56,9 @@ def _fill(document: Document, data: dict[str, Any], line: int) -> None:
     document.entities = [Entity(name, sorted(found)) for name, found in entities.items()]
     groups = optional(data, "groups", list)
     document.groups = [_read_group(group, text, entities, offsets) for group in groups]
+    labels = {" ".join(speaker.split()) for _, speaker in turns}
+    for label in (own for group in document.groups for own in group.speakers if own not in labels):
+        raise FieldError(f"a group names the speaker {quote(label)}, who has no turn")
 
 
 def _read_header(document: Document, data: dict[str, Any]) -> str:
@@ -173,7 +176,10 @@ def _read_group(data: Any, text: str, entities: dict[str, list[Mention]], at: Of
     for entity in (name, *members):
         if entity not in entities:
             raise FieldError(f"a group names an unknown entity, {quote(entity)}")
-    if (not members and data.get("kind") != "unsure") or len({name, *members}) <= len(members):
+    labels = (identifier(own, "a group's speaker") for own in optional(data, "speakers", list))
+    speakers = [" ".join(label.split()) for label in labels]
+    is_empty = not members and not speakers and data.get("kind") != "unsure"
+    if is_empty or len({name, *members}) <= len(members) or len(set(speakers)) < len(speakers):
         raise FieldError(f"group {quote(name)} needs members that differ from it and each other")
     kind = optional(data, "kind", str).strip().lower() or "split"
     if kind not in GROUP_KINDS:
@@ -188,4 +194,4 @@ def _read_group(data: Any, text: str, entities: dict[str, list[Mention]], at: Of
         mentions = [mention for mention in mentions if (mention.start, mention.end) == words]
         if not mentions:
             raise FieldError(f"the anaphor {list(span)} is not a mention of entity {quote(name)}")
-    return Group(name, tuple(members), min(mentions), kind)
+    return Group(name, tuple(members), min(mentions), kind, tuple(speakers))

@@ -40,6 +40,7 @@ def to_json(document: Document) -> dict[str, Any]:
                 "members": list(group.members),
                 "anaphor": offsets(group.anaphor.start, group.anaphor.end),
             }
+            | ({"speakers": list(group.speakers)} if group.speakers else {})
             for group in document.groups
         ],
         "non_referring": [offsets(n.mention.start, n.mention.end) for n in document.non_referring],

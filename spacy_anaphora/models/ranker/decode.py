@@ -43,7 +43,7 @@ def rank_clusters(
     vectors, heads = ranker.mentions.predict(pack, reduced)
     facts, classes = pack.facts(heads), ranker.class_scores(vectors, logits)
     head_words, forms, odds = heads.tolist(), facts.form.tolist(), group_odds(classes).tolist()
-    pack.keep(vectors, heads - pack.starts, group_odds(classes))
+    pack.keep(vectors, heads - pack.starts, group_odds(classes), facts.portable())
     types = ranker.types(vectors).argmax(1).tolist()
     decisions: list[Decision] = []
     roles: list[Role] = []

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from ...encoder.tables import Tables, integers
+from ...text.counts import stated_count
 from ..packing import Layout
 
 SHORTLIST = 8
@@ -23,6 +24,8 @@ _WORDS_AFTER = 24
 @dataclass
 class MemberCandidates(Tables):
     anaphors: Tensor  # [A]
+    counts: Tensor  # [A], as `stated_count` gives them
+    voices: Tensor  # [A, 2]: the entities who say and hear it, or -1
     entities: Tensor  # [A, C], -1 for padding
     # [A, C]: whether a cell holds a pair, and whether that entity must be shortlisted.
     is_real: Tensor
@@ -41,6 +44,7 @@ def member_candidates(
     anaphors: Sequence[int],
     needed: Sequence[Collection[int]],
     limit: int,
+    voices: Sequence[tuple[int, int] | None] = (),
 ) -> MemberCandidates:
     """Each span of the `layout` has one of the `entities`, which each text numbers for itself."""
     starts, firsts = layout.bounds[:, 0].tolist(), layout.firsts.tolist()
@@ -54,7 +58,10 @@ def member_candidates(
     sizes = np.array(list(map(len, mentions)))
     pairs = np.flatnonzero(is_real), sizes, sizes.cumsum() - sizes, list(chain(*mentions))
     marks = map(torch.from_numpy, (is_real, is_needed))
-    return MemberCandidates(integers(anaphors), integers(ids), *marks, *map(integers, pairs))
+    stated = [stated_count(*layout.place_of(i)) for i in anaphors]
+    said = [own or (-1, -1) for own in voices or [None] * len(anaphors)]
+    own = map(integers, (anaphors, stated, said, ids))
+    return MemberCandidates(*own, *marks, *map(integers, pairs))
 
 
 def _nearest(

@@ -5,15 +5,15 @@ from itertools import combinations, compress, pairwise
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
 
+from ...text.english import WE_FORMS
 from ..calibration import Calibration
-from ..classes import group_odds
 from ..groups import Evidence, FoundGroup, first_mentions, logit, sigmoid
 from ..heads import Mentions
 from ..layers import IMPOSSIBLE
 from ..linear import widened
 from ..packing import Pack
+from ..ranker.described import described
 from ..ranker.module import ClusterRanker
 from .candidates import member_candidates
 from .entity_pairs import Pair, variant_pairs
@@ -42,25 +42,24 @@ def find_groups(
 ) -> list[list[FoundGroup]]:
     """Unless they are given, the anaphors are the first mentions that may be groups."""
     pack = Pack(texts)
-    vectors, heads, all_odds = described(ranker, pack, reduced)
+    vectors, heads, all_odds, _ = known = described(ranker, pack, reduced)
     odds, edges = all_odds.tolist(), list(pairwise(pack.span_edges))
     queries = []
     for number, (own, (first, last)) in enumerate(zip(texts, edges, strict=True)):
         anaphors = own.anaphors
         if anaphors is None:
-            firsts = first_mentions(own.entities)
+            firsts = (i for i in first_mentions(own.entities) if i not in own.settled)
             anaphors = [i for i in firsts if odds[first + i] > _LEAST_GROUP_ODDS]
         if anaphors:
             own_heads = (heads[first:last] - pack.word_edges[number]).tolist()
             variants = variant_pairs(own.text.words, own.spans, own.entities, own_heads)
             for i in anaphors:
-                speaker = frozenset({own.voices.get(i, own.entities[i])} - {own.entities[i]})
-                queries.append(_Query(number, i, speaker, variants))
+                queries.append(_Query(number, i, _speaker_of_we(own, i), variants))
     found: list[list[FoundGroup]] = [[] for _ in texts]
     if not queries:
         return found
 
-    facts, entities = pack.facts(heads), [entity for own in texts for entity in own.entities]
+    facts, entities = known.facts(pack), [entity for own in texts for entity in own.entities]
     forms = facts.form.tolist()
     witnesses = {
         number: Witness(texts[number], forms[slice(*edges[number])], odds[slice(*edges[number])])
@@ -70,7 +69,10 @@ def find_groups(
         batch = queries[first : first + _BATCH_ANAPHORS]
         anaphors = [pack.span_edges[query.text] + query.anaphor for query in batch]
         speakers = [query.speaker for query in batch]
-        candidates = member_candidates(pack, entities, anaphors, speakers, scorer.candidates)
+        voices = [texts[query.text].voices.get(query.anaphor) for query in batch]
+        candidates = member_candidates(
+            pack, entities, anaphors, speakers, scorer.candidates, voices
+        )
         scores = scorer(vectors, facts, candidates.to(vectors.device))
         for query, marginals, set_odds in _best_sets(scores, batch):
             evidence = witnesses[query.text].evidence(query.anaphor, frozenset(marginals), set_odds)
@@ -78,13 +80,10 @@ def find_groups(
     return found
 
 
-def described(ranker: ClusterRanker, pack: Pack, reduced: bool) -> tuple[Tensor, Tensor, Tensor]:
-    """Each mention's vector, head word, and log odds of being a group."""
-    if kept := pack.recall():
-        vectors, head_places, odds = kept
-        return vectors, pack.starts + head_places, odds
-    vectors, heads = ranker.mentions.predict(pack, reduced)
-    return vectors, heads, group_odds(ranker.classes(vectors))
+def _speaker_of_we(mentions: Mentions, i: int) -> frozenset[int]:
+    start, end = mentions.spans[i]
+    is_we = end - start == 1 and mentions.text.words[start].lower() in WE_FORMS
+    return frozenset(mentions.voices.get(i, ())[:is_we]) - {mentions.entities[i]}
 
 
 def _best_sets(

@@ -13,13 +13,14 @@ from ..groups import FoundGroup
 from ..heads import Mentions, Spans, Step
 from ..lesson import Lesson
 from ..packing import Pack, packs
+from ..ranker.described import described
 from ..ranker.module import ClusterRanker
-from .decode import described, find_groups
+from .decode import find_groups
 from .loss import split_loss
 from .scorer import MemberScorer
 from .tables import SplitTables, split_tables
 
-_PACK_SPANS = 1024
+_PACK_SPANS = 2048
 
 
 class SplitScorer(MemberScorer):
@@ -39,7 +40,7 @@ class SplitScorer(MemberScorer):
         ]
 
     def group_odds(self, ranker: Any, batch: Sequence[Spans]) -> list[float]:
-        return described(ranker, Pack(batch), False)[2].tolist()
+        return described(ranker, Pack(batch), False).odds.tolist()
 
     def tabulator(self) -> Callable[[Sequence[Lesson]], SplitTables | None]:
         return partial(split_tables, limit=self.candidates)
@@ -47,4 +48,5 @@ class SplitScorer(MemberScorer):
     def batch_loss(self, step: Step, tables: SplitTables) -> Tensor:
         with torch.set_grad_enabled(step.joint):
             vectors, heads, _ = step.heads[RANKER].mentions(step.words, tables.spans)
-        return split_loss(self(vectors, tables.facts.with_heads(heads), tables.candidates), tables)
+        scores = self(vectors, tables.facts.with_heads(heads), tables.candidates)
+        return split_loss(scores, tables.candidates, tables.sizes, tables.is_extra)

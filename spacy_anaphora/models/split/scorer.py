@@ -10,6 +10,7 @@ from itertools import combinations
 import torch
 from torch import Tensor, nn
 
+from ...text.counts import MOST_STATED
 from .. import features
 from ..features import MentionFacts
 from ..heads import GroupFinder
@@ -17,6 +18,7 @@ from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
 from ..linear import Linear, widened
 from .candidates import SHORTLIST, MemberCandidates
 from .rivals import Rivals
+from .roles import ROLES, roles
 
 
 @dataclass
@@ -44,6 +46,10 @@ class MemberScorer(GroupFinder):
         self.member = Linear(hidden, 1)
         self.affinity = Linear(hidden, hidden // 2)
         self.count = feed_forward(width, hidden, max_members - 1)
+        # For each role, what it adds to a candidate's log odds, and then to its hidden layer.
+        self.roles = nn.Parameter(torch.zeros(ROLES, 1 + hidden))
+        # For each count that an anaphor may state, what it adds to each size of a set.
+        self.stated = nn.Parameter(torch.zeros(MOST_STATED + 1, max_members - 1))
 
     def forward(
         self, vectors: Tensor, facts: MentionFacts, found: MemberCandidates
@@ -60,11 +66,16 @@ class MemberScorer(GroupFinder):
         a_sum, a_product = rows(self.anaphor(anaphor), row).chunk(2, 1)
         entity = self.dropout(torch.cat([rows(vectors, nearest), means], 1))
         e_sum, e_product = self.entity(entity).chunk(2, 1)
-        pair = features.pair_features(facts[own], facts[nearest])
+        sides = facts[own], facts[nearest]
+        pair = features.pair_features(*sides)
+        own_roles = roles(*sides, ids.flatten()[found.places], rows(found.voices, row))
+        by_role = nn.functional.embedding_bag(own_roles, self.roles, mode="sum")
         described = self.features([*pair, bucket(rank, 12), bucket(sizes, 10), nearest > own])
+        described = described + by_role[:, 1:]
         hidden = self.pair(torch.cat([a_sum + e_sum + described, a_product * e_product], 1))
         hidden = self.rivals(hidden, cells, is_real, found.places)
-        logits = rows(self.member(hidden)[:, 0] - 2, cells).masked_fill(ids < 0, IMPOSSIBLE)
+        logits = rows(self.member(hidden)[:, 0] - 2 + by_role[:, 0], cells)
+        logits = logits.masked_fill(ids < 0, IMPOSSIBLE)
 
         shortlist = (logits.detach() + 1000 * found.is_needed).topk(SHORTLIST, 1).indices
         subsets = widened(_subsets(self.max_members, vectors.device))
@@ -72,10 +83,11 @@ class MemberScorer(GroupFinder):
         like, unlike = affinity.chunk(2, 2)
         together = (like @ like.mT - unlike @ unlike.mT).triu(1) / like.shape[2]
         counts, together_in = subsets.sum(1), (subsets[:, :, None] * subsets[:, None]).flatten(1)
+        sizes = self.count(anaphor) + rows(self.stated, found.counts)
         set_scores = (
             widened(logits.gather(1, shortlist)) @ subsets.T
             + together.flatten(1) @ together_in.T / (counts - 1)
-            + self.count(anaphor).index_select(1, counts.long() - 2)
+            + sizes.index_select(1, counts.long() - 2)
         )
         return MemberScores(ids, logits, shortlist, subsets.float(), set_scores.float())
 

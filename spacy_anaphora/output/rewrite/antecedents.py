@@ -20,6 +20,7 @@ from .pronouns import PRONOUNS
 # How far possessors and members are followed: "Ann and Ann's aunt" takes two steps.
 _MOST_STEPS = 2
 _MOST_MEMBERS = 8
+_OF_A_PARTY = english.WE_FORMS | english.YOU_FORMS
 
 
 class Offer(NamedTuple):
@@ -221,17 +222,26 @@ class Antecedents:
         for member, score in sorted(members, key=lambda pair: self._first_position(pair[0])):
             latest = self._mentions.latest(member, position)
             phrase = self.phrase_for(latest, position, path) if latest else None
+            if label := self._mentions.unmentioned.get(member):
+                phrase = _label_phrase(label, member)
             if phrase is None or not self._mentions.is_sure(score):
                 return
             phrases.append(phrase._replace(confidence=min(score, phrase.confidence)))
         if whole := coordinate(phrases):
             paths = self._mentions.paths.get(mention.entity)
             same = paths.corrected(paths.to_first[mention.place]) if paths else 1.0
+            word = self._text[mention.start]
+            if word.speaker and not word.quotation and word.low in _OF_A_PARTY:
+                # Its own score is that of just these members, and needs no path.
+                same = self._mentions.entities[mention.entity].scores[mention.place]
             confidence, entities = min(same, whole.confidence), whole.entities | {mention.entity}
             yield Offer(whole._replace(confidence=confidence, entities=entities))
 
     def _first_position(self, entity: int) -> int:
-        return next((mention.start for mention in self._mentions.of_entity.get(entity, [])), 0)
+        return next(
+            (mention.start for mention in self._mentions.of_entity.get(entity, [])),
+            len(self._text.words),
+        )
 
     def _completed(
         self, candidate: Candidate, confidence: float, position: int, path: tuple[int, ...]

@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 
 from ...annotation import Entity
 from ...annotation.details import entity_details, replacement_fit
+from ...annotation.view import view_of
 from ...text import english
 from ...text.grammar.naming import own_label
 from ...text.grammar.prose import Prose
@@ -87,6 +88,8 @@ class Mentions:
             ]
             for plural in doc._.plural_entities
         }
+        # The label of each member who speaks and is never mentioned.
+        self.unmentioned = {own.id: own.speaker for own in view_of(doc).unmentioned}
         self.non_referring = set(map(text.reading.bounds, doc.spans.get("non_referring", ())))
 
     def _add(self, entity: int, mentions: list[Mention]) -> None:

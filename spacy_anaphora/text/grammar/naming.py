@@ -93,12 +93,15 @@ def referent_of(text: Prose, mentions: Sequence[Bounds]) -> Referent:
 
 
 def speaker_of(text: Prose, mentions: Sequence[Bounds]) -> str | None:
-    """The label of the turns in which an entity says "I", or else the label that is its name."""
+    """The label of the turns in which an entity says "I", or else the one that has its name."""
     labels = {label for bounds in mentions if (label := own_label(text, bounds))}
     if not labels and text.speakers:
         short = (strip_edges(text, *b) for b in mentions if b[1] - b[0] <= _MOST_WORDS)
-        spelt = (name_from(text.join(*bounds)) for bounds in short)
-        labels.update(text.speakers[name] for name in spelt if name in text.speakers)
+        spelt = {text.join(*bounds) for bounds in short}
+        labels.update(filter(None, map(text.speakers.get, map(name_from, spelt))))
+        # "Ann" is the speaker "Ann Lee".
+        names = {own.lower() for own in spelt if own.istitle() and len(own) > 1 and not labels}
+        labels.update(label for name, label in text.speakers.items() if names & {*name[:1]})
     return labels.pop() if len(labels) == 1 else None
 
 

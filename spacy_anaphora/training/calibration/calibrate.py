@@ -36,11 +36,7 @@ def calibrate(weights: str, data: Path, output: Path, encoder: str | None) -> No
     """
     resolver = Resolver(weights, encoder)
     resolver.network.calibration = calibration = Calibration()
-    dev = Trial(resolver, data / "dev.spacy")
-    real = [dev]
-    for name, limit in _PLURAL_SETS.items():
-        if (data / name).exists():
-            real.append(Trial(resolver, data / name, raw=True, limit=limit))
+    dev, *_ = real = plural_trials(resolver, data)
     fit_links(dev, calibration)
     documents = read_ranked(resolver, data)
     add_name_head(resolver.network, documents)
@@ -51,6 +47,15 @@ def calibrate(weights: str, data: Path, output: Path, encoder: str | None) -> No
     fit_rewriting(dev, data, calibration)
     print(calibration)
     save_network(resolver.network, output, half=True)
+
+
+def plural_trials(resolver: Resolver, data: Path) -> list[Trial]:
+    """The development set, and then those of the labelled plurals that the folder has."""
+    return [Trial(resolver, data / "dev.spacy")] + [
+        Trial(resolver, data / name, raw=True, limit=limit)
+        for name, limit in _PLURAL_SETS.items()
+        if (data / name).exists()
+    ]
 
 
 def fit_links(dev: Trial, calibration: Calibration) -> None:

@@ -3,7 +3,7 @@
 import json
 import random
 import re
-from itertools import filterfalse
+from itertools import filterfalse, product
 from pathlib import Path
 
 from ...corpus import read_corpus, write_corpus
@@ -14,6 +14,7 @@ from .derived import with_derived_groups
 from .gap import read_gap
 from .litbank import read_litbank, read_quotations
 from .plurals import Passage, has_split, read_passages, write_passages
+from .scenes import read_scenes
 from .tne import read_tne
 
 _SPLITS = {"train": "train(ing)?", "dev": "dev(elopment)?", "test": "test"}
@@ -41,10 +42,13 @@ _PLURALS = {
 _NON_COMMERCIAL = "non_commercial.spacy"
 # For each training document, the Wikipedia title of each entity that has one.
 IDENTITIES = "identities.json"
+# The folders beside that of the plurals which have a file of labels for each split.
+_BESIDE = ("anaphors", "groups")
 _OTHERS = (
     *("litbank", "quotations", "quotations_dev"),
     *("tne", "tne_dev", "gap", "gap_dev"),
-    *(f"anaphors_{split}" for split in _SPLITS),
+    *(f"{folder}_{split}" for folder in _BESIDE for split in _SPLITS),
+    "scenes",
 )
 
 
@@ -85,8 +89,11 @@ def _passages(corpora: Path, plurals: Path) -> dict[str, list[Passage]]:
         passages = read_passages(sorted(plurals.glob(f"{prefix}*.jsonl")), corpora / "text")
         found[name] = [own for own in passages if with_splits in (None, has_split(own))]
     found["kinds"] = [{**own, "scheme": {"whole_chains": False}} for own in found["kinds"]]
-    for path in plurals.with_name("anaphors").glob("*.jsonl"):
-        found[f"anaphors_{path.stem}"] = list(read_passages([path], corpora / "text"))
+    for folder, split in product(_BESIDE, _SPLITS):
+        if (path := plurals.with_name(folder) / f"{split}.jsonl").exists():
+            found[f"{folder}_{split}"] = list(read_passages([path], corpora / "text"))
+    scenes = sorted(plurals.with_name("scenes").glob("*.txt"))
+    found["scenes"] = [scene for path in scenes for scene in read_scenes(path)]
     if (corpora / "tne").is_dir():
         tested = {passage.get("post") for passage in found["nonfiction_test"]}
         found["tne"] = list(read_tne(corpora / "tne/train.jsonl"))

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from spacy import registry
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from ...annotation import to_doc
@@ -17,7 +18,9 @@ from ...corpus import read_corpus
 from ...defaults import REHEARSAL
 from ...formats.losses import warn_of_losses
 from ...formats.pruning import surface_mentions
+from ...formats.tokenizer import word_spans
 from ...records import Document
+from ...text.reading import SPEAKERS
 from .pieces import cut_document
 
 Item = TypeVar("Item")
@@ -33,6 +36,28 @@ def make_example(nlp: Language, document: Document, *, raw: bool = False) -> Exa
     if raw:
         return Example(nlp.make_doc(document.text), reference)
     return Example(to_doc(document, nlp.vocab, annotation=False), reference)
+
+
+def typed_doc(nlp: Language, document: Document) -> Doc:
+    """As users give a text: with its speakers, and with its tokens only if it is a treebank's."""
+    if document.format != "jsonl":
+        return to_doc(document, nlp.vocab, annotation=False)
+    return with_turns(nlp.make_doc(document.text), document)
+
+
+def with_turns(doc: Doc, document: Document) -> Doc:
+    """Give a Doc of the document's text its speakers."""
+    offsets = word_spans(document)
+    turns = [
+        doc.char_span(
+            offsets[s.start][0], offsets[s.end - 1][1], s.speaker, alignment_mode="expand"
+        )
+        for s in document.sentences
+        if s.speaker
+    ]
+    if turns:
+        doc.spans[SPEAKERS] = [turn for turn in turns if turn is not None]
+    return doc
 
 
 def _read(path: Path, max_words: int) -> list[Document]:

@@ -4,6 +4,7 @@ Their offsets count the source file's own characters, or for a meeting those of 
 """
 
 import hashlib
+import html
 import json
 import re
 from bisect import bisect_left
@@ -14,10 +15,10 @@ from typing import Any
 from ...text.markup import prose_stretches
 from .file_names import find_file, own_name
 
-# In a textbook's CNXML: an element that holds no running text, or any tag.
+# In a textbook's CNXML: an element that holds no running text, any tag, or a character reference.
 _CNXML = re.compile(
     r"<(figure|footnote|m:math|table|media|metadata|equation|glossary|exercise)\b"
-    r"(?:[^>]*/>|.*?</\1>)|<[^>]+>",
+    r"(?:[^>]*/>|.*?</\1>)|<[^>]+>|&#?\w+;",
     re.DOTALL,
 )
 _BLOCK_ENDS = ("</para>", "</title>", "</item>")
@@ -51,6 +52,7 @@ def with_text(labels: dict[str, Any], texts: Path) -> dict[str, Any]:
         labels["speakers"] = [
             {"span": list(turn.span(2)), "speaker": turn[1]} for turn in _TURN.finditer(text)
         ]
+        labels |= _without_labels(labels, {turn.span(1): turn[1] for turn in _TURN.finditer(text)})
     if path.suffix not in _PROSE:
         return {**labels, "text": text}
     prose, places = _PROSE[path.suffix](source)
@@ -69,6 +71,22 @@ def with_text(labels: dict[str, Any], texts: Path) -> dict[str, Any]:
     }
 
 
+def _without_labels(labels: dict[str, Any], turns: dict[tuple[int, int], str]) -> dict[str, Any]:
+    """A mention at a turn's label is no word. A member who has no other is a group's speaker."""
+    entities, voices = {}, dict(labels.get("voices", {}))
+    for name, spans in labels["entities"].items():
+        voices.update((name, turns[start, end]) for start, end in spans if (start, end) in turns)
+        if said := [[start, end] for start, end in spans if (start, end) not in turns]:
+            entities[name] = said
+    groups = [
+        group
+        | {"members": [own for own in group["members"] if own in entities]}
+        | {"speakers": [voices[own] for own in group["members"] if own not in entities]}
+        for group in labels["groups"]
+    ]
+    return {"entities": entities, "groups": groups, "voices": voices}
+
+
 def prose_of(path: Path) -> dict[str, str]:
     """A file's texts without their markup, by the names under which they can be held out."""
     posts = _posts.__wrapped__(path)
@@ -85,6 +103,11 @@ def transcript(meeting: str) -> str:
         if any(map(str.isalnum, "".join(words))):
             lines.append(f"{turn['speaker']}: {_LOOSE_SPACE.sub('', ' '.join(words))}\n")
     return "".join(lines)
+
+
+def turns_of(lines: str) -> list[tuple[str, str]]:
+    """The speaker and the words of each line of a `transcript`."""
+    return _TURN.findall(lines)
 
 
 @cache
@@ -111,7 +134,8 @@ def _cnxml(source: str) -> Prose:
     prose, position = "", 0
     places: list[int] = []
     for markup in _CNXML.finditer(source):
-        gap = "\n\n" * (markup[0] in _BLOCK_ENDS)
+        is_tag = markup[0].startswith("<")
+        gap = "\n\n" * (markup[0] in _BLOCK_ENDS) if is_tag else html.unescape(markup[0])
         prose += source[position : markup.start()] + gap
         places += [*range(position, markup.start()), *[markup.start()] * len(gap)]
         position = markup.end()

@@ -36,7 +36,7 @@ def member_outcomes(trial: Trial) -> list[Outcome]:
         for group, found in zip(response.groups, doc._.plural_entities, strict=True):
             gold = groups.get(owners.get(group.anaphor, ""))
             if group.kind == "split" and (gold is None or gold.kind != "unsure"):
-                for member, score in zip(group.members, found.scores, strict=True):
+                for member, score in zip(group.members, found.scores, strict=False):
                     known = [owners[m] for m in entities[member].mentions if m in owners]
                     usual = max(known, key=known.count, default=None)
                     outcomes.append((score, gold is not None and usual in gold.members))

@@ -29,7 +29,8 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
 
     def resolved(name: str, *, raw: bool) -> Trial:
         limit = TNE_DOCUMENTS if name.startswith("tne") else 0
-        return Trial(resolver, data / name, raw=raw, limit=limit).rank().resolve_plurals()
+        trial = Trial(resolver, data / name, raw=raw, turns=name.startswith("groups"), limit=limit)
+        return trial.rank().resolve_plurals()
 
     main = resolved(f"{split}.spacy", raw=False)
     report: dict[str, Any] = {"split": split, "corpus": _coreference(main)}
@@ -53,7 +54,7 @@ def evaluate(weights: str, data: Path, split: str, output: Path, encoder: str | 
             report[name] = score(trial.keys, trial.responses())
     real = [main]
     report["plurals"] = {"corpus": _plurals(real)}
-    for name in ("passages_dev", f"real_{split}", f"nonfiction_{split}"):
+    for name in ("passages_dev", f"real_{split}", f"nonfiction_{split}", f"groups_{split}"):
         if (data / f"{name}.jsonl").exists():
             trial = resolved(f"{name}.jsonl", raw=True)
             by_genre = {genre: _split_figures(*own) for genre, own in _genres(trial).items()}

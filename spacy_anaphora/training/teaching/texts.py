@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-from ..data.standoff import prose_of
+from ..data.standoff import prose_of, turns_of
 from .snippets import rival_snippets
 
 # Running text, or turns with their speakers.
@@ -40,7 +40,7 @@ def sample_passages(
             raise ValueError(f"{corpora} has no text of the kind {kind!r}. Run `fetch` first.")
         for passage in chance.sample(found, len(found)):
             if room > 0:
-                chosen.append(_turns(passage) if kind == "meetings" else passage)
+                chosen.append(turns_of(passage) if kind == "meetings" else passage)
                 room -= len(passage.split())
     return chance.sample(chosen, len(chosen))
 
@@ -60,11 +60,6 @@ def _passages(corpora: Path, kind: str, held_out: Collection[str]) -> Iterator[s
             yield from _cut(
                 text[margin : len(text) - margin].replace("\n", gap), kind != "meetings"
             )
-
-
-def _turns(passage: str) -> list[tuple[str, str]]:
-    turns = (line.partition(": ") for line in passage.split("\n\n"))
-    return [(speaker, said) for speaker, _, said in turns]
 
 
 def _cut(text: str, within_paragraphs: bool) -> Iterator[str]:
