@@ -23,6 +23,9 @@ _GARBLED = re.compile(r"(?<!\\)[a-z\d][À-ÖØ-ÞŠŒŽŸ¡‚‘“]|[A-Za-z][�
 
 def encoding_of(block: bytes, given: str | None) -> str | None:
     """A byte-order mark beats `given`. None if the bytes are ASCII, or leave it in doubt."""
+    # UTF-16 and UTF-32 can be all ASCII too, but have null bytes.
+    if block.isascii() and b"\0" not in block:
+        return given
     # Markup stays whole, as it may declare its charset.
     sample = block if b"<" in block[:40] else _PLAIN_RUN.sub(rb"\1\2", block)
     guesses = chardet.detect_all(
