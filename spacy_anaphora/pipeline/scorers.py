@@ -1,4 +1,4 @@
-"""The metrics as spaCy scorers."""
+"""The metrics as spaCy scorers. Every spaCy pipeline imports this, so they are imported on use."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -10,7 +10,6 @@ from spacy.training import Example
 
 from ..annotation import from_doc
 from ..annotation.stamps import CANDIDATES
-from ..metrics import project_response, score_documents, with_expletives
 from ..records import Document, Entity, Mention
 
 Scorer = Callable[..., dict[str, Any]]
@@ -19,6 +18,8 @@ _CLUSTER_METRICS = ("mention", "muc", "b_cubed", "ceaf_e", "ceaf_m", "blanc", "l
 
 
 def _pairs(examples: Iterable[Example]) -> tuple[list[Document], list[Document]]:
+    from ..metrics import project_response, with_expletives
+
     keys, responses = [], []
     for example in examples:
         keys.append(with_expletives(from_doc(example.reference)))
@@ -32,6 +33,8 @@ def _flat(prefix: str, scores: dict[str, float] | None) -> dict[str, float | Non
 
 
 def score_candidates(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+    from ..metrics import project_response, with_expletives
+
     counts = PRFScore()
     for example in examples:
         key, doc = with_expletives(from_doc(example.reference)), example.predicted
@@ -57,6 +60,8 @@ class _ClusterScorer:
         self._options: dict[str, Any] = {"match": match, "split_antecedents": split_antecedents}
 
     def __call__(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        from ..metrics import score_documents
+
         keys, responses = _pairs(examples)
         # Partly annotated documents would count right mentions as wrong ones.
         kept = [i for i, key in enumerate(keys) if not key.partial] or range(len(keys))
@@ -74,6 +79,8 @@ class _ClusterScorer:
 
 
 def score_splits(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+    from ..metrics import score_documents
+
     scores = score_documents(*_pairs(examples)).get("split", {})
     flat: dict[str, Any] = {}
     for name in ("recognition", "lenient", "strict"):

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import threading
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from thinc.api import Model
@@ -12,7 +12,9 @@ from thinc.util import get_torch_default_device
 
 from ..models.network import Network
 from ..models.storage import load_network
-from .updating import Updater
+
+if TYPE_CHECKING:
+    from .updating import Updater
 
 
 class Weights:
@@ -42,7 +44,10 @@ class Weights:
         return self._trainer is not None
 
     @property
-    def trainer(self) -> Updater:
+    def trainer(self) -> "Updater":
+        # Inference need not wait for the code that learns.
+        from .updating import Updater
+
         assert self.network is not None
         self._trainer = self._trainer or Updater(self.network)
         return self._trainer

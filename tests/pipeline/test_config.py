@@ -127,5 +127,6 @@ nlp = spacy.blank("en")
 nlp.add_pipe("split_antecedent", config={toy_config!r})
 nlp("Ann met Tom. They left.")
 assert not [name for name in sys.modules if "stay_together" in name or "models.splice" in name]
+assert not {{"spacy_anaphora.formats", "spacy_anaphora.metrics"}} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,4 +1,7 @@
-"""Corpora of any format as spaCy corpus readers."""
+"""Corpora of any format as spaCy corpus readers.
+
+Every spaCy pipeline imports this, so the formats are imported on use.
+"""
 
 import random
 from collections import Counter
@@ -14,11 +17,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ...annotation import to_doc
-from ...corpus import read_corpus
 from ...defaults import REHEARSAL
-from ...formats.losses import warn_of_losses
-from ...formats.pruning import surface_mentions
-from ...formats.tokenizer import word_spans
 from ...records import Document
 from ...text.reading import SPEAKERS
 from .pieces import cut_document
@@ -47,6 +46,8 @@ def typed_doc(nlp: Language, document: Document) -> Doc:
 
 def with_turns(doc: Doc, document: Document) -> Doc:
     """Give a Doc of the document's text its speakers."""
+    from ...formats.tokenizer import word_spans
+
     offsets = word_spans(document)
     turns = [
         doc.char_span(
@@ -61,6 +62,10 @@ def with_turns(doc: Doc, document: Document) -> Doc:
 
 
 def _read(path: Path, max_words: int) -> list[Document]:
+    from ...corpus import read_corpus
+    from ...formats.losses import warn_of_losses
+    from ...formats.pruning import surface_mentions
+
     documents = read_corpus(path)
     if not documents:
         raise ValueError(f"{path}: the corpus has no documents.")
@@ -162,6 +167,8 @@ def create_rehearsing_corpus(
 
     Each pass has a new order, and `share` times its words in other passages; 0 is none.
     """
+    from ...corpus import read_corpus
+
     chance = random.Random(seed)
     own = create_corpus(path, max_words=max_words)
     passages = _shuffled_forever(read_corpus(REHEARSAL), chance)
