@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import platform
+import statistics
 import subprocess
 import sys
 import time
@@ -22,6 +23,7 @@ from spacy_anaphora.encoder.onednn import processor_features
 
 WORKLOADS = ("sentence", "gum", "passages", "novel")
 FASTCOREF = "fastcoref"
+STARTS = 3
 
 
 class Worker:
@@ -31,14 +33,18 @@ class Worker:
         command = [python, Path(__file__).with_name("speed_worker.py"), name]
         variables = {**os.environ, "OMP_NUM_THREADS": str(threads)}
         variables |= {"PYTHONPATH": checkout} if checkout else {}
-        # A first start brings the files into the system's cache.
-        subprocess.run(command, input=b"", stdout=subprocess.DEVNULL, env=variables, check=False)
-        began = time.perf_counter()
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=variables
-        )
-        self._answer()
-        self.start_up = time.perf_counter() - began
+        times = []
+        for left in range(STARTS, -1, -1):
+            began = time.perf_counter()
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=variables
+            )
+            self._answer()
+            times.append(time.perf_counter() - began)
+            if left:
+                self.process.communicate()
+        # The first start brings the files into the system's cache.
+        self.start_up = statistics.median(times[1:])
 
     def time(self, calls: list[list[str]], save: Path | None = None) -> dict[str, float]:
         request = {"calls": calls, "save": save and str(save)}
