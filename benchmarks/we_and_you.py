@@ -21,7 +21,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_anaphora import doc_from_turns
+from spacy_anaphora import doc_from_turns, resolve_edits
 
 _WORDS = ("we", "us", "our", "you", "your")
 _MOST_REFERENTS = 5
@@ -91,6 +91,18 @@ def reports(scenes: Sequence[tuple[Doc, list[Pronoun]]]) -> Iterator[str]:
         yield report(name, [[(p.key, r) for p, r in own if p.is_we in kinds] for own in found])
     guesses = [[(p.key, p.pair if p.is_we else frozenset()) for p in own] for _, own in scenes]
     yield report('baseline, in which every "we" is its speaker and the last one', guesses)
+    yield rewritten(scenes)
+
+
+def rewritten(scenes: Sequence[tuple[Doc, list[Pronoun]]]) -> str:
+    """Of the pronouns that `first_second_person` replaces by a group's members."""
+    right = []
+    for doc, pronouns in scenes:
+        edited = {edit.old_start for edit in resolve_edits(doc, first_second_person=True)}
+        pairs = zip(pronouns, responses(doc, pronouns), strict=True)
+        right += [own.key == found for own, found in pairs if found and own.offset in edited]
+    groups = sum(bool(own.key) for _, pronouns in scenes for own in pronouns)
+    return f"rewritten: {len(right)}, {sum(right)} with just the right members, of {groups} groups"
 
 
 def main() -> None:

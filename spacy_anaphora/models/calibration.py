@@ -25,7 +25,7 @@ class Calibration:
     # For joining a later "they" to the group that has its members. 1 is never.
     rejoin_threshold: float = 1.0
     # For a "we" or "you" in labelled turns to be a group of particular people.
-    party_threshold: float = 0.5
+    party_threshold: float = 0.55
     member: tuple[float, float] = (1.0, 0.0)
     # The weight of each piece of evidence on whether two named entities are one, by its name.
     identity: dict[str, float] = field(default_factory=dict, repr=False)

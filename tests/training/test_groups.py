@@ -15,7 +15,7 @@ from spacy_anaphora.training.data.prepare import held_out_sources
 from spacy_anaphora.training.data.readers import typed_doc
 from spacy_anaphora.training.data.scenes import read_scenes
 from spacy_anaphora.training.groups import train
-from spacy_anaphora.training.trial import Resolver
+from spacy_anaphora.training.trial import Resolver, Trial
 
 SCENES = """\
 # door turns
@@ -105,6 +105,12 @@ def test_it_changes_only_what_finds_groups(trained, toy_config):
     assert f"heads.{SPLIT}.member.weight" in changed
     others = {name for name in changed if not name.startswith(f"heads.{SPLIT}.")}
     assert others <= {f"heads.{RANKER}.classes.3.weight"}
+
+
+def test_it_forgets_no_group_that_the_weights_knew(trained, toy_config):
+    resolver = Resolver(str(trained / "weights"), toy_config["encoder"])
+    scores = Trial(resolver, trained / "dev.spacy").rank().resolve_plurals().scores()
+    assert scores["split"]["strict"]["f1"] == 1
 
 
 def test_a_second_run_encodes_nothing(trained, toy_config, monkeypatch):

@@ -17,9 +17,9 @@ from .party import Party, pooled
 from .stage import find_parties
 
 # A chain is cut where someone's probability of being a member changes by so much.
-_CHANGE = 0.6
+_CHANGE = 0.75
 # The least probability of a group that overrules a link to a name or a description.
-_OVERRULING = 0.7
+_OVERRULING = 0.8
 _RUN_MEMORY = 3
 
 

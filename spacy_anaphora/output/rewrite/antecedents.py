@@ -234,6 +234,9 @@ class Antecedents:
             if word.speaker and not word.quotation and word.low in _OF_A_PARTY:
                 # Its own score is that of just these members, and needs no path.
                 same = self._mentions.entities[mention.entity].scores[mention.place]
+                # A list that lacks someone, or has one too many, reads as a fact.
+                if not self._mentions.is_sure_of_description(same, mention.entity):
+                    return
             confidence, entities = min(same, whole.confidence), whole.entities | {mention.entity}
             yield Offer(whole._replace(confidence=confidence, entities=entities))
 

@@ -109,7 +109,8 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
     _choose(calibration, "group_bias", biases, lenient_after_ranking)
     if calibration.group_bias != biases[-1]:
         lenient_after_ranking()
-    _choose(calibration, "plural_threshold", (0.25, 0.15, 0.2, 0.3, 0.35, 0.4, 0.5), lenient)
+    # The best threshold for an F1 is near half of it, so one of 0.5 could win only by chance.
+    _choose(calibration, "plural_threshold", (0.25, 0.15, 0.2, 0.3, 0.35, 0.4), lenient)
     outcomes = [o for trial in trials for o in member_outcomes(trial.resolve_plurals(0.1))]
     calibration.member = fit_line(outcomes)
 

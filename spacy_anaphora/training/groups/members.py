@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ...annotation.stamps import RANKER, SPLIT
 from ...encoder.tables import integers
-from ...models.classes import NEW_ENTITY, NEW_GROUP
+from ...models.classes import NEW_GROUP, group_odds
 from ...models.features import MentionFacts
 from ...models.groups import first_mentions
 from ...models.modules import forget
@@ -156,11 +156,10 @@ def train_new_groups(network: Network, lessons: Sequence[Lesson]) -> None:
         labels += [own.is_anaphor for own in asked.values()]
     if not any(labels):
         return
-    first, activation, _, layer = ranker.classes
+    first, *_, layer = ranker.classes
     with torch.no_grad():
-        hidden = activation(first(torch.cat(rows)))
-        scores = layer(hidden)
-    odds, targets = scores[:, NEW_GROUP] - scores[:, NEW_ENTITY], hidden.new_tensor(labels)
+        hidden = first(vectors := torch.cat(rows), gelu=True)
+        odds, targets = group_odds(ranker.classes(vectors)), hidden.new_tensor(labels)
     change = hidden.new_zeros(hidden.shape[1], requires_grad=True)
     optimizer = torch.optim.LBFGS([change], max_iter=50, line_search_fn="strong_wolfe")
 
