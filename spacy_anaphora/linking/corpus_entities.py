@@ -18,7 +18,6 @@ from ..models.identity.likeness import core_of
 from ..models.identity.profiles import Profile, Row, plain_name, profiles_of
 from ..records.hints import Hint
 
-_THRESHOLD = 0.5
 _NO_WORD = re.compile(r"[\W_]+")
 
 
@@ -60,7 +59,7 @@ def link_tables(
         for position, (rows, hints) in enumerate(tables)
         for profile in profiles_of(rows, hints)
     }
-    identities = [own.members for own in cluster(list(positions), by_score(score, _THRESHOLD))]
+    identities = [own.members for own in cluster(list(positions), by_score(score))]
     identities.sort(key=lambda members: -len({member.setting for member in members}))
     return list(_corpus_entities(identities, positions))
 

@@ -31,6 +31,8 @@ class Decision:
     links: Sequence[tuple[int, float]] = ()
     # None if the model has not been taught number.
     is_plural: bool | None = None
+    # Of a mention that may not be new and yet starts an entity, its likeliest antecedent.
+    passed_over: int | None = None
 
 
 def follow_links(decisions: list[Decision], block: list[int]) -> None:

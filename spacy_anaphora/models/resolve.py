@@ -25,10 +25,9 @@ from ..text.names import Wording
 from ..text.reading import Reading, read
 from .decisions import Decision
 from .detector.stage import detect_mentions
-from .identity.addressed import join_addressed
 from .identity.bridges import cut_bridges
-from .identity.characters import join_characters
 from .identity.joining import join_by_score
+from .identity.long_texts import is_long
 from .identity.rejoining import rejoin_groups
 from .identity.stated import follow_identities
 from .names.stage import find_names, name_results
@@ -118,9 +117,7 @@ def decide(
         text = passage.reading.text
         if speaker_head is not None and not given.clustered and any(text.quotations):
             cut_bridges(text, decisions)
-        characters = join_characters(text, decisions, threshold)
         if not given.clustered:
-            join_addressed(speaker_head, passage, decisions, characters)
             regrouped.append((passage, decisions))
     rejoin_groups(network, regrouped, reduced)
     return ranked
@@ -138,8 +135,8 @@ def settle(
     named = find_names(network.layers.get(NAME_HEAD), pairs)
     said = []
     for passage, (given, decisions), wordings in zip(batch, decided, named, strict=True):
-        if not given.clustered:
-            join_by_score(network.calibration.identity, passage, decisions, wordings, threshold)
+        if is_long(decisions) or not given.clustered:
+            join_by_score(network, passage, decisions, wordings, threshold)
         # After every other join, as the user's word overrules them all.
         follow_identities(passage.reading.text, decisions, passage.hints)
         said.append(attribute_quotations(network.layers.get(SPEAKER_HEAD), passage, decisions))

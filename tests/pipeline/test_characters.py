@@ -1,27 +1,35 @@
 """Joining by name in a long text, given the ranker's decisions."""
 
 import re
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 import spacy
 import torch
 
+from spacy_anaphora.annotation.stamps import SPEAKER_HEAD
 from spacy_anaphora.dialogue import doc_from_turns
+from spacy_anaphora.linking.corpus_entities import identity_score
 from spacy_anaphora.models.decisions import Decision
-from spacy_anaphora.models.identity import characters
-from spacy_anaphora.models.identity.addressed import join_addressed
+from spacy_anaphora.models.identity import long_texts
+from spacy_anaphora.models.identity.joining import join_by_score
 from spacy_anaphora.text.reading import read
 
 NLP = spacy.blank("en")
 MENTION = re.compile(r"\{(\w) ([^}]*)\}")
 
 
-@pytest.fixture
-def join(monkeypatch):
-    monkeypatch.setattr(characters, "_LEAST_MENTIONS", 0)
+def only(score):
+    return pytest.mark.parametrize("join", [score], indirect=True)
 
-    def entities(*turns, threshold=0.4, layer=None):
+
+@pytest.fixture(params=["learnt score", "plain score"])
+def join(request, monkeypatch):
+    score = identity_score("default") if request.param == "learnt score" else {}
+    monkeypatch.setattr(long_texts, "_LEAST_MENTIONS", 0)
+
+    def entities(*turns, threshold=0.4, layer=None, changes=None, vectors=None):
         """In "{a Ann} met {b Bo}", the ranker links each mention to the last with its letter."""
         source = "\n".join(turn if isinstance(turn, str) else turn[1] for turn in turns)
         if isinstance(turns[0], str):
@@ -38,9 +46,14 @@ def join(monkeypatch):
             antecedent = chain[-1] if chain else None
             chain.append(i)
             decisions.append(Decision(bounds, head, is_name, "person", chain[0], antecedent))
-        cast = characters.join_characters(reading.text, decisions, threshold)
-        passage = SimpleNamespace(reading=reading, words=torch.ones(len(reading.text), 2))
-        join_addressed(layer, passage, decisions, cast)
+        for i, fields in (changes or {}).items():
+            decisions[i] = replace(decisions[i], **fields)
+        words = torch.tensor([(vectors or {}).get(word, (0.0,) * 3) for word in reading.text.words])
+        network = SimpleNamespace(
+            calibration=SimpleNamespace(identity=score), layers={SPEAKER_HEAD: layer}
+        )
+        passage = SimpleNamespace(reading=reading, words=words, hints=())
+        join_by_score(network, passage, decisions, {}, threshold)
         letters = {}
         return "".join(letters.setdefault(d.cluster, "abcdefg"[len(letters)]) for d in decisions)
 
@@ -50,15 +63,14 @@ def join(monkeypatch):
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
-        ("{a Ada Finch} met {b Tom}. {c Ada} sat, and {c she} ate. {d Miss Finch} left.", "abaaa"),
+        ("{a Ada Finch} met {b Tom}. {a Ada} sat, and {a she} ate. {d Miss Finch} left.", "abaaa"),
         ("{a Tom} sat, and {a he} ate. {a Ned} saw {a him}. {a Ned} left.", "aabbb"),
         ("{a Tom} sat. Then {b a stranger} said that {b he} was {b Tom}.", "aaaa"),
         ('{a I} met {b Tom}. "{b I} ran." So {b my} hat fell.', "abba"),
-        ("{a I} met {b Tom}." + ' "Hello, {c Ned}."' * 5 + ' "Are {c you} in?"', "abaaaaaa"),
-        ("{a John Hale Jr.} came. {b Hale} sat. {c John Hale, Jr.} left.", "aaa"),
+        ("{a John Hale Jr.} came. {a Hale} sat. {c John Hale, Jr.} left.", "aaa"),
         ("{a Baron Holt} came. Then {b the Baron} sat.", "aa"),
         ("{a Baron Holt} came. {b Baron Vole} came. Then {c the Baron} sat.", "abc"),
-        ("{a Harriet Vole} came. {a Harrie} sat. {b Harrie Vole} left.", "aaa"),
+        ("{a Harriet Vole} came. {a Harrie} sat.", "aa"),
         ("{a Margaret Vole} came. {a Mary} sat.", "ab"),
         ("{a Frederick Vole} came. {b Freddy} sat.", "ab"),
     ],
@@ -94,12 +106,55 @@ def test_people_whom_the_text_keeps_apart_stay_apart(join, source):
     assert join(source) == "".join(letter for letter, _ in MENTION.findall(source))
 
 
-@pytest.mark.parametrize(("times", "expected"), [(20, "aba"), (3, "aaa")])
-def test_two_forms_that_are_both_usual_in_the_narration_are_two_people(join, times, expected):
-    source = "{a George Hale} came. " + "{b Mr. Hale} sat. {a George} ate. " * times
-    assert join(source)[:3] == expected
+def father_and_son(times):
+    return "{a George Hale} came. " + "{b Mr. Hale} sat. {a George} ate. " * times
 
 
+def test_two_forms_that_are_both_usual_in_the_narration_are_two_people(join):
+    assert join(father_and_son(20))[:3] == "aba"
+
+
+@only("plain score")
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("{a Ada Finch} met {b Tom}. {c Ada} sat, and {c she} ate. {d Miss Finch} left.", "abaaa"),
+        ("{a I} met {b Tom}." + ' "Hello, {c Ned}."' * 5 + ' "Are {c you} in?"', "abaaaaaa"),
+        ("{a John Hale Jr.} came. {b Hale} sat. {c John Hale, Jr.} left.", "aaa"),
+        ("{a Harriet Vole} came. {a Harrie} sat. {b Harrie Vole} left.", "aaa"),
+        (father_and_son(3), "a" * 7),
+    ],
+)
+def test_without_a_learnt_score_names_need_no_link(join, source, expected):
+    """The learnt one holds it against two names that the ranker saw side by side, and left."""
+    assert join(source) == expected
+
+
+def test_wrong_links_do_not_add_up_over_a_long_text(join):
+    scene = "{a Mr. Hale} sat. {b Mr. Vole} ate. " * 20 + "{b Mr. Hale} left. "
+    assert join(scene * 15)[:2] == "ab"
+
+
+@only("learnt score")
+@pytest.mark.parametrize(
+    ("new", "like", "expected"), [(0.05, "Ann", "abaa"), (0.05, "Eve", "abbb"), (1, "", "abcc")]
+)
+def test_a_chain_that_the_ranker_doubts_goes_to_the_one_it_resembles(join, new, like, expected):
+    source = "{a Ann} met {b Eve}. Then {c the girl} hid {c her} hat."
+    changes = {0: {"probability": 1.0}, 2: {"probability": new}}
+    vectors = {"Ann": (1.0, 0, 0), "Eve": (0, 0, 1.0)}
+    vectors |= dict.fromkeys(["girl", "her"], vectors.get(like, (0, 1.0, 0)))
+    assert join(source, threshold=0.3, changes=changes, vectors=vectors) == expected
+
+
+@only("learnt score")
+def test_a_name_that_links_to_a_group_does_not_take_it(join):
+    source = "{a Ann} sat. {b The others} ate, and {b they} left. {b Ann} left. {a Ann} slept."
+    changes = {1: {"is_plural": True, "is_name": False, "probability": 1}, 2: {"is_plural": True}}
+    assert join(source, changes=changes) == "abbaa"
+
+
+@only("plain score")
 @pytest.mark.parametrize(("threshold", "expected"), [(0.4, "aabbaa"), (0.6, "aabbcc")])
 def test_a_chain_of_pronouns_goes_to_the_last_of_its_gender(join, threshold, expected):
     source = (
@@ -139,6 +194,13 @@ def hearing(*probabilities):
     return SimpleNamespace(predict=predict)
 
 
+@pytest.mark.parametrize(("head", "is_joined"), [(hearing(0, 1), True), (hearing(1, 0), False)])
+def test_a_name_that_is_often_called_joins_whoever_hears_it(join, head, is_joined):
+    scene = '{a Ann} sat, and {a she} sewed. "Come in, {b Miss Lee}." So {b she} did. '
+    assert join(scene * 8, layer=head) == ("aaaa" if is_joined else "aabb") * 8
+
+
+@only("plain score")
 @pytest.mark.parametrize(
     ("called", "calls", "head", "is_joined"),
     [

@@ -1,8 +1,8 @@
 """Gather entities into identities, in one document or in many.
 
-Entities come in an order of their own, fullest name first. Each joins the likeliest identity that
-does not refuse it, or starts one. So "Lee" never makes one person of Ann Lee and Tom Lee. Only a
-few identities are scored for each, and time is linear.
+Entities come in an order of their own: fullest name first, or commonest among strands. Each joins
+the likeliest identity that does not refuse it, or starts one. So "Lee" never makes one person of
+Ann Lee and Tom Lee. Only a few identities are scored for each, and time is linear.
 """
 
 from collections import Counter
@@ -15,14 +15,18 @@ from ...text.names import Name
 from .evidence import Evidence, Identity, evidence_on
 from .likeness import UNLIKE, closest, core_of, keys_of
 from .profiles import PERSON, Profile, Setting
+from .strand_evidence import strand_candidates
+from .strands import VOICE
 
 # Which of an entity's candidates it joins, and how surely, if any.
 Chooser = Callable[[Profile, list[Identity], list[Evidence]], tuple[Identity, float] | None]
 
+# Whatever the threshold: a wrong join of two names costs more than one wrong link.
+_LEAST_FOR_A_NAME = 0.5
 _IDENTITIES_A_KEY, _MEMBERS_MET, _NAMES_AROUND = 6, 6, 3
 
 
-def by_score(weights: Mapping[str, float], threshold: float) -> Chooser:
+def by_score(weights: Mapping[str, float], threshold: float = 0) -> Chooser:
     """The candidates compete, with each other and with a new identity, whose score is 0."""
 
     def choose(
@@ -31,14 +35,15 @@ def by_score(weights: Mapping[str, float], threshold: float) -> Chooser:
         odds = [exp(sum([weights.get(n, 0.0) * value for n, value in own])) for own in evidence]
         best = candidates[odds.index(max(odds))]
         # Two things of one name are more often one that has been divided than namesakes.
-        twins = best.names[0] if profile.kind != PERSON else None
+        twins = best.names[:1] if profile.kind != PERSON and best.names else None
         alike = (
             o
             for o, own in zip(odds, candidates, strict=True)
-            if own is best or own.names[0] == twins
+            if own is best or own.names[:1] == twins
         )
         probability = sum(alike) / (1 + sum(odds))
-        return (best, probability) if probability >= threshold else None
+        least = max(threshold, _LEAST_FOR_A_NAME) if profile.names else threshold
+        return (best, probability) if probability >= least else None
 
     return choose
 
@@ -47,12 +52,16 @@ def cluster(profiles: Sequence[Profile], choose: Chooser) -> list[Identity]:
     """The same identities, in the same order, however the `profiles` are ordered."""
     index, identities = _Index(profiles), []
     hinted: dict[Hint | None, Identity] = {}
+    owners: dict[int, Identity] = {}
     for profile in sorted(profiles, key=_place):
         chosen = (hinted[profile.hint], 1.0) if profile.hint in hinted else None
         if chosen is None:
-            met, crowd = index.candidates(profile)
-            evidence = [evidence_on(profile, own, members, crowd) for own, members in met.items()]
-            chosen = choose(profile, list(met), evidence) if met else None
+            met, crowd = index.candidates(profile) if profile.names else ({}, 1)
+            if profile.strand:
+                found = strand_candidates(profile, profile.strand, met, owners)
+            else:
+                found = {own: evidence_on(profile, own, met[own], crowd) for own in met}
+            chosen = choose(profile, list(found), list(found.values())) if found else None
         if chosen:
             identity, probability = chosen
             identity.add(profile, probability)
@@ -60,11 +69,17 @@ def cluster(profiles: Sequence[Profile], choose: Chooser) -> list[Identity]:
             identities.append(identity := Identity.of(profile))
         if profile.hint:
             hinted[profile.hint] = identity
-        index.add(profile, identity)
+        if profile.strand:
+            owners[profile.id] = identity
+        if profile.names:
+            index.add(profile, identity)
     return identities
 
 
 def _place(profile: Profile) -> tuple[object, ...]:
+    if profile.strand:
+        # The commonest names have the most ties to go by. Chains come last, in text order.
+        return profile.strand.form != VOICE, not profile.names, -profile.strand.uses, profile.id
     name = profile.names[0]
     fullness = -len(core_of(name)), -len(profile.names), -len(name), -profile.size
     return (

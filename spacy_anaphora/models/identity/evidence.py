@@ -54,9 +54,11 @@ class Identity:
         if not (self.others.isdisjoint(profile.names) and profile.others.isdisjoint(self.names)):
             return True
         is_person = PERSON in (profile.kind, self.members[0].kind)
+        # Strands do not come fullest name first.
+        fullest = self.names if profile.strand else self.names[:1]
         return is_person and (
             {self.pronoun, profile.pronoun} == {"he", "she"}
-            or _are_two_people(profile.names[0], self.names[0])
+            or any(_are_two_people(name, other) for name in profile.names[:1] for other in fullest)
         )
 
 
@@ -134,9 +136,9 @@ def _of_names(
         pieces += ["article", f"article, {alike}"]
     if alike == "acronym":
         pieces.append(f"acronym of {min(len(min(name, other, key=len)[0]), 3)}")
-    if any(word.isdigit() for word in set(name) ^ set(other)) or generation(name) != generation(
-        other
-    ):
+    # A bare surname says nothing of a generation.
+    is_other_generation = words > 1 and generation(name) != generation(other)
+    if is_other_generation or any(word.isdigit() for word in set(name) ^ set(other)):
         pieces.append("other number")
     unshared = ~bits_of(word for own in names + others for word in own)
     return group, tuple((piece, 1.0) for piece in pieces), unshared

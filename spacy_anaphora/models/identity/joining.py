@@ -1,52 +1,75 @@
-"""Join the named entities of one text that the ranker has left apart, by the learnt score."""
+"""Join what the ranker has left apart in one text, by the learnt score."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 
-from ...annotation.naming import entity_type, name_entity
+from ...annotation.stamps import SPEAKER_HEAD
 from ...text.names import Name, Wording, bare_name
-from ..decisions import Decision, pronoun_of
+from ..decisions import Decision
+from ..network import Network
 from ..passage import Passage
 from .clustering import by_score, cluster
+from .evidence import Identity
 from .likeness import UNLIKE, keys_of, likeness
+from .long_texts import SAME_NAME, is_long, strand_profiles
 from .names import Names
-from .profiles import Row, plain_name, profiles_of
+from .plain_score import for_strands
+from .profiles import Profile, plain_name, profiles_of
+from .rows import entity_rows, outer_names
 
-_THRESHOLD = 0.5
 # More names with one key than this are not compared pair by pair.
 _MOST_COMPARED = 12
 
 
 def join_by_score(
-    weights: Mapping[str, float],
+    network: Network,
     passage: Passage,
     decisions: list[Decision],
     wordings: Mapping[int, Wording],
     threshold: float,
 ) -> None:
-    """Changes the `decisions`. Weights that have no score change nothing."""
-    if not weights:
-        return
-    inner = _inner_names(decisions, wordings)
-    kept = {i: wording for i, wording in wordings.items() if i not in inner}
-    alike = _with_like_names(decisions, kept)
-    if not alike:
-        return
-    part = [i for i, decision in enumerate(decisions) if decision.cluster in alike]
-    rows = entity_rows(passage, decisions, kept, part)
-    names = Names(passage.reading.text, decisions)
-    apart = names.stated_apart() | names.narrated_apart()
+    """Changes the `decisions`. Weights that have no score change nothing in a short text."""
+    weights: Mapping[str, float] = network.calibration.identity
+    if is_long(decisions):
+        speaker_head, weights = network.layers.get(SPEAKER_HEAD), for_strands(weights)
+        profiles = strand_profiles(speaker_head, passage, decisions, wordings, threshold)
+    else:
+        profiles = _entity_profiles(passage, decisions, wordings) if weights else []
+    if profiles:
+        _join(decisions, cluster(profiles, by_score(weights, threshold)))
+
+
+def _join(decisions: list[Decision], identities: list[Identity]) -> None:
     joined: dict[int | None, int] = {}
-    choose = by_score(weights, max(threshold, _THRESHOLD))
-    for identity in cluster(profiles_of(rows, passage.hints, apart), choose):
+    scores: dict[int, float] = {}
+    for identity in identities:
         first = min(member.id for member in identity.members)
         # The first member has joined nobody, but may be the later mention.
-        scores = [min(identity.scores), *identity.scores[1:]]
-        for member, score in zip(identity.members, scores, strict=True):
-            if member.id != first:
-                joined[member.id], decisions[member.id].probability = first, score
-    for decision in decisions if joined else ():
+        sureness = [min(identity.scores), *identity.scores[1:]]
+        for member, score in zip(identity.members, sureness, strict=True):
+            if member.strand and member.strand.name:
+                scores |= dict.fromkeys(member.strand.mentions, SAME_NAME)
+            joined[member.id], scores[member.id] = first, score
+    for decision in decisions:
         decision.cluster = joined.get(decision.cluster, decision.cluster)
+    # A mention keeps its own score where the ranker's link still holds.
+    for i, score in scores.items():
+        decision, link = decisions[i], decisions[i].antecedent
+        if decision.cluster != i and (link is None or decisions[link].cluster != decision.cluster):
+            decision.probability = score
+
+
+def _entity_profiles(
+    passage: Passage, decisions: list[Decision], wordings: Mapping[int, Wording]
+) -> list[Profile]:
+    """Of the ranker's entities that have a name like another's."""
+    wordings = outer_names(decisions, wordings)
+    alike = _with_like_names(decisions, wordings)
+    if not alike:
+        return []
+    part = [i for i, decision in enumerate(decisions) if decision.cluster in alike]
+    apart = Names(passage.reading.text, decisions).stated_apart()
+    return profiles_of(entity_rows(passage, decisions, wordings, part), passage.hints, apart)
 
 
 def _with_like_names(
@@ -72,43 +95,3 @@ def _with_like_names(
             ):
                 found |= both
     return found
-
-
-def _inner_names(decisions: Sequence[Decision], wordings: Mapping[int, Wording]) -> set[int]:
-    """As "Ann Lee" in "Ann Lee of Acme". No entity has one mention inside another."""
-    named = [i for i, wording in wordings.items() if wording.name]
-    return {
-        inner
-        for outer, inner in pairwise(named)
-        if decisions[inner].bounds[1] <= decisions[outer].bounds[1]
-        and wordings[inner].name in wordings[outer].name
-    }
-
-
-def entity_rows(
-    passage: Passage,
-    decisions: Sequence[Decision],
-    wordings: Mapping[int, Wording],
-    part: Iterable[int],
-) -> list[Row]:
-    """The entities, as far as a `part` of the decisions has them. An id is their `cluster`."""
-    reading, text = passage.reading, passage.reading.text
-    entities: dict[int, list[int]] = {}
-    for i in part:
-        if (entity := decisions[i].cluster) is not None:
-            entities.setdefault(entity, []).append(i)
-    rows = []
-    for entity, own in entities.items():
-        mentions = [decisions[i] for i in own]
-        phrases = [
-            (" ".join(text.words[slice(*m.bounds)]), reading.places.starts[m.bounds[0]])
-            for m in mentions
-        ]
-        said = [wordings.get(i) for i in own]
-        if any(wording and wording.name for wording in said):
-            label = entity_type([mention.entity_type for mention in mentions], said)
-            naming = name_entity(said, [pronoun_of(text, mention) for mention in mentions], label)
-            rows.append(Row(entity, label, naming.aliases, naming.roles, phrases))
-        else:
-            rows.append(Row(entity, None, (), (), phrases))
-    return rows

@@ -30,7 +30,8 @@ def core_of(name: Name) -> Name:
 def keys_of(name: Name) -> tuple[str, ...]:
     """Names that are alike have one of these in common."""
     core = core_of(name)
-    return tuple(dict.fromkeys(["".join(core), core[-1], core[0], *_acronyms(name)]))
+    last = core[-2] if generation(core) else core[-1]
+    return tuple(dict.fromkeys(["".join(core), last, core[0], *_acronyms(name)]))
 
 
 def closest(names: tuple[Name, ...], others: tuple[Name, ...]) -> tuple[str, Name, Name]:

@@ -1,10 +1,9 @@
 """The names that mentions give, and which of them the text keeps apart."""
 
 from collections import Counter
-from itertools import pairwise, product
 
 from ...text import english
-from ...text.names import Name, are_related, gender_of, is_name_word, name_from, proper_words
+from ...text.names import Name, are_related, is_name_word, name_from, proper_words
 from ...text.words import Bounds, Text
 from ..decisions import Decision
 
@@ -17,8 +16,6 @@ _INTRODUCTIONS = (("i", "am"), ("i", "'m"), ("my", "name", "is"))
 _LINKS = english.word_set(", is was the a an")
 # Between "his" and "son" there may be "only surviving".
 _MOST_MODIFIERS = 2
-# The uses that make a name usual, the least ratio of two such counts, and links to each use.
-_USUAL, _EVEN, _RARELY = 20, 1 / 3, 0.1
 
 
 class Names:
@@ -35,6 +32,7 @@ class Names:
         self._starting = {start: i for i, (start, _) in self._bounds.items()}
         self._ending = {end: i for i, (_, end) in self._bounds.items()}
         self._add_voices()
+        self.of = dict(sorted(self.of.items()))
 
     def anchors(self) -> list[int]:
         """For each mention, the nearest name up its chain of antecedents, or the chain's start."""
@@ -61,44 +59,6 @@ class Names:
                 apart.add(frozenset((self.of[named], self.of[relative])))
         return apart
 
-    def ranked_apart(self) -> Counter[frozenset[Name]]:
-        """How often the ranker took two names, side by side in one sentence, for two people."""
-        sentences, quotations = self._text.sentences, self._text.quotations
-        counts: Counter[frozenset[Name]] = Counter()
-        for i, j in pairwise(self._bounds):
-            a, b = self._decisions[i], self._decisions[j]
-            is_beside = all(
-                numbers[a.head] == numbers[b.head] for numbers in (sentences, quotations)
-            )
-            if is_beside and a.cluster != b.cluster and a.bounds[1] <= b.bounds[0]:
-                counts[frozenset((self.of[i], self.of[j]))] += 1
-        return counts
-
-    def links(self) -> Counter[frozenset[Name]]:
-        """How often the ranker's chains lead from one name to another."""
-        anchors, decisions = self.anchors(), self._decisions
-        sources = ((i, anchors[a]) for i in self.of if (a := decisions[i].antecedent) is not None)
-        return Counter(frozenset((self.of[i], self.of[j])) for i, j in sources if j in self.of)
-
-    def narrated_apart(self) -> set[frozenset[Name]]:
-        """A narrator keeps to one form for a character. So if "Mr. Hale" and "George" are both
-        usual, and the ranker hardly links them, Mr. Hale is not George Hale."""
-        quoted = self._text.quotations
-        uses = Counter(name for i, name in self.of.items() if not quoted[self._decisions[i].head])
-        usual = [name for name, count in uses.items() if count >= _USUAL]
-        titled = [name for name in usual if len(name) == 2 and gender_of(name)]
-        full = {
-            (words[0], words[-1]) for words in map(proper_words, set(self.of.values())) if words
-        }
-        apart, links = set(), self.links() if titled else Counter()
-        for name, other in product(titled, usual):
-            fewer, more = sorted((uses[name], uses[other]))
-            pair = frozenset((name, other))
-            is_even = fewer >= _EVEN * more and links[pair] < _RARELY * fewer
-            if is_even and other != name[1:] and (*other, name[1]) in full:
-                apart.add(pair)
-        return apart
-
     def _word(self, i: int) -> str:
         return self._text.words[i].lower() if 0 <= i < len(self._text) else ""
 
@@ -108,11 +68,11 @@ class Names:
         if not mention.is_name or mention.entity_type not in _NAMED_TYPES:
             return None
         first, last = mention.head, mention.head + 1
-        while first > start and self._is_name_word(first - 1):
+        while first > start and (self._is_name_word(first - 1) or self._has_generation(first - 1)):
             first -= 1
         while last < end and self._is_name_word(last):
             last += 1
-        if self._word(last) == "," and self._word(last + 1).rstrip(".") in ("jr", "sr"):
+        if self._has_generation(last):
             last += 2
         rest = words[last:end]
         is_whole = rest in ((), ("'s",), ("'",)) or (rest[0] in _AFTER_A_NAME and "and" not in rest)
@@ -122,9 +82,13 @@ class Names:
         # "the Lees" and "the Lee girl" are not Lee.
         is_determined = self._word(start) in ("the", "those", "these") and first > start
         # "the General" is a name, and "Sir" is none.
-        if not name or not (is_determined or proper_words(name)):
+        if name in ((), ("i",)) or not (is_determined or proper_words(name)):
             return None
         return ("the",) * is_determined + name, (first, last)
+
+    def _has_generation(self, i: int) -> bool:
+        """Whether word i is the comma before "Jr."."""
+        return self._word(i) == "," and self._word(i + 1).rstrip(".") in ("jr", "sr")
 
     def _is_name_word(self, i: int) -> bool:
         word = self._text.words[i]

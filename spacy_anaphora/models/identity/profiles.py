@@ -4,7 +4,7 @@ import sys
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
@@ -16,6 +16,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from ...records.hints import Hint
 from ...text import english
 from ...text.names import Name, gender_of, name_from
+from .strands import Strand
 
 PERSON, UNTYPED = "person", "untyped"
 _KINDS = {"person": PERSON, "animal": PERSON, "place": "place", "organization": "organization"}
@@ -76,16 +77,25 @@ class Profile:
     hint: Hint | None
     # The names of those who are known to be someone else.
     others: frozenset[Name]
+    # In a long text, where it may have no names.
+    strand: Strand | None
 
 
 def profiles_of(
-    rows: Sequence[Row], hints: Sequence[Hint] = (), apart: Iterable[frozenset[Name]] = ()
+    rows: Sequence[Row],
+    hints: Sequence[Hint] = (),
+    apart: Iterable[frozenset[Name]] = (),
+    strands: Mapping[int, Strand] | None = None,
 ) -> list[Profile]:
-    """For each of a document's entities that has a name. `apart` are pairs of two people."""
+    """For each of a document's entities that has a name, or for all if they are `strands`.
+
+    `apart` are pairs of two people.
+    """
     named = [row for row in rows if row.aliases]
-    if not named:
+    if not (named or strands):
         return []
-    setting, beside = _setting(rows, named), _named_beside(named)
+    setting = _setting([], []) if strands else _setting(rows, named)
+    beside = {} if strands else _named_beside(named)
     hinted = {plain_name(name): hint for hint in hints for name in hint.names}
     others: dict[Name, set[Name]] = {}
     for pair in apart:
@@ -93,10 +103,10 @@ def profiles_of(
         for name in plain:
             others.setdefault(name, set()).update(plain - {name} or plain)
     profiles = []
-    for row in named:
+    for row in rows if strands else named:
         is_short = [_is_short_form(alias, row) for alias in row.aliases[:_MOST_NAMES]]
         # "the State" says who is meant only in its own document.
-        own = [row.aliases[0], *compress(row.aliases, map(not_, is_short))]
+        own = [*row.aliases[:1], *compress(row.aliases, map(not_, is_short))]
         names = tuple(dict.fromkeys(map(plain_name, own)))
         hint = next(filter(None, (hinted.get(plain_name(alias)) for alias in row.aliases)), None)
         known = {other for name in names for other in others.get(name, ())}
@@ -112,12 +122,13 @@ def profiles_of(
                 names,
                 PERSON if kind == UNTYPED and pronoun in ("he", "she") else kind,
                 pronoun,
-                is_short[0],
+                any(is_short[:1]),
                 len(row.mentions),
                 setting,
                 tuple(beside.get(row.id, ())),
                 hint,
                 frozenset(known) if known else _NOBODY,
+                strands[row.id] if strands else None,
             )
         )
     return profiles

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _NO_EDGE = english.NAME_PARTICLES - {"de", "van", "von", "al", "el", "la", "le", "du", "di", "da"}
 _NO_EDGE |= english.POSSESSIVE_MARKS | english.word_set('a an for , " - ( ) : ;')
 _IN_A_TITLE = english.PREPOSITIONS | english.ARTICLES | {"and"}
+_MOST_OPENING_WORDS = 12
 _NO_ROLE_END = lexicon.ADJECTIVES - english.TITLES
 _wording_of = lru_cache(2**12)(Wording.of)
 
@@ -48,11 +49,13 @@ def find_names(
     end = 0
     for (passage, _), mentions in zip(batch, worded, strict=True):
         ends = ends_by_start([mention.bounds for mention in mentions.values()])
+        words = passage.reading.text.words
+        endings = {(own.cluster, words[own.bounds[1] - 1]) for own in mentions.values()}
         found.append({})
         for i, mention in mentions.items():
             start, end = end, end + len(words_of(mention))
             found[-1][i] = _wording(
-                passage.reading, mention, names[start:end], roles[start:end], ends
+                passage.reading, mention, names[start:end], roles[start:end], ends, endings
             )
     return found
 
@@ -63,13 +66,19 @@ def _wording(
     names: list[float],
     roles: list[float],
     ends: dict[int, list[int]],
+    endings: set[tuple[int | None, str]],
 ) -> Wording:
-    """From each word's log odds of being in the name, and in the role."""
+    """From each word's log odds of being in the name, and in the role.
+
+    `ends` are those of the text's mentions, and `endings` each one's entity and last word.
+    """
     words, start = reading.text.words, mention.bounds[0]
     name = _best_run(words, start, names)
     if name and mention.entity_type == "person":
         name = _persons_name(words, name)
     name = name and _whole_name(words, mention, name)
+    if name and _has_own_s(words, mention, name, ends):
+        name = name[0], name[1] + ((mention.cluster, words[name[1] - 1]) not in endings)
     role = _best_run(words, start, roles[: name[0] - start] if name else roles)
     if name and role and words[role[1]] == "of":
         role = role[0], name[0]
@@ -102,6 +111,19 @@ def _whole_name(words: Sequence[str], mention: Decision, name: Bounds) -> Bounds
     is_work = mention.entity_type in ("abstract", "object") and name[0] == start
     is_title = all(word[0].isupper() or word in _IN_A_TITLE for word in words[name[1] : end])
     return (start, end) if is_work and is_title and words[end - 1][0].isupper() else name
+
+
+def _has_own_s(
+    words: Sequence[str], mention: Decision, name: Bounds, ends: dict[int, list[int]]
+) -> bool:
+    """As the shop "Powell's" has. An owner is inside the mention of what it owns."""
+    start, end = mention.bounds
+    if mention.entity_type == "person" or name[1] != end - 1 or words[end - 1] != "'s":
+        return False
+    earlier = range(max(start - _MOST_OPENING_WORDS, 0), start + 1)
+    is_inside = any(ends[i][0] > end for i in earlier if i in ends)
+    owns_more = end in ends or words[end : end + 1] == ('"',)
+    return not (is_inside or owns_more)
 
 
 def _persons_name(words: Sequence[str], name: Bounds) -> Bounds | None:

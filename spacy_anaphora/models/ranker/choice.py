@@ -15,6 +15,7 @@ from ..layers import IMPOSSIBLE, rescale
 from ..linear import widened
 
 _KEPT_LINKS, _LEAST_SHARE = 3, 0.05
+_SURELY_NEW = 0.95
 
 
 @dataclass
@@ -97,6 +98,9 @@ def record_choices(
     for column, kind in enumerate(kinds, NON_REFERRING):
         for i in np.flatnonzero(choices.columns == column).tolist():
             block[i].non_referring = kind
+    unsure = np.flatnonzero((choices.columns == NEW_ENTITY) & (choices.probabilities < _SURELY_NEW))
+    for i, other in zip(unsure.tolist(), choices.shares[unsure].argmax(1).tolist(), strict=True):
+        block[i].passed_over = int(antecedents[i, other]) if choices.shares[i, other] else None
     joined = np.flatnonzero(choices.columns >= classes)
     best = (-choices.shares[joined]).argsort(1, kind="stable")[:, :_KEPT_LINKS]
     chosen, cells = antecedents[joined, choices.columns[joined] - classes], (joined[:, None], best)

@@ -17,6 +17,7 @@ from ..evaluation.rewriting import replacement_outcomes, resolved_sample
 from ..trial import Resolver, Trial
 from .fitting import fit_line, fit_logistic
 from .identity import fit_identity
+from .identity_labels import has_cast
 from .names import add_name_head
 from .ranked import read_ranked
 from .replacements import fit_replacements
@@ -39,9 +40,9 @@ def calibrate(weights: str, data: Path, output: Path, encoder: str | None) -> No
     dev, *_ = real = plural_trials(resolver, data)
     fit_links(dev, calibration)
     documents = read_ranked(resolver, data)
-    add_name_head(resolver.network, documents)
-    fit_identity(resolver.network, documents, data)
+    add_name_head(resolver.network, [own for own in documents if not has_cast(own)])
     add_speaker_head(resolver, data)
+    fit_identity(resolver.network, documents, data)
     fit_plurals(real, calibration)
     fit_rejoining(real[1:], calibration)
     fit_rewriting(dev, data, calibration)

@@ -1,13 +1,14 @@
 """Fit the score between two entities, on documents that are cut into parts.
 
 The parts of one document share the entities of its chains. Where a corpus says which Wikipedia
-article an entity is, all its documents are linked together, and so teach who is not who.
+article an entity is, all its documents are linked together, and so teach who is not who. Each
+document is also cut into strands, as a long text is.
 """
 
 import json
 import random
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,15 +17,21 @@ import torch
 from scipy import sparse
 from scipy.optimize import minimize
 
-from ...annotation.stamps import NAME_HEAD
+from ...annotation.stamps import NAME_HEAD, SPEAKER_HEAD
+from ...models.identity.bridges import cut_bridges
 from ...models.identity.clustering import cluster
 from ...models.identity.evidence import Evidence, Identity
-from ...models.identity.joining import entity_rows
 from ...models.identity.likeness import core_of
+from ...models.identity.long_texts import strand_profiles
+from ...models.identity.plain_score import ON_NAMES
 from ...models.identity.profiles import Profile, Row, plain_name, profiles_of
+from ...models.identity.rows import entity_rows
+from ...models.identity.strands import VOICE
 from ...models.names.stage import find_names
 from ...models.network import Network
+from ...text.names import Wording
 from ..data.prepare import IDENTITIES
+from .identity_labels import Owners, has_cast, mention_owners, usual_owner
 from .ranked import Ranked
 
 # A document's or a part's entities, each with who it is, where that is known.
@@ -35,45 +42,85 @@ Choice = list[tuple[Evidence, bool]]
 Titles = Mapping[str, Mapping[str, str]]
 
 _PARTS, _LEAST_PART_MENTIONS = 3, 20
+_LEAST_STRAND_MENTIONS, _MOST_CUT_MENTIONS = 100, 5000
+# The texts with a cast are few, and the only ones that are long.
+_CAST_TIMES = 3
 _FEW = 4
-_FIRMNESS = 1.0
+# A few books have few names, so the weights on those are held closer to the plain score.
+_FIRMNESS, _NAME_FIRMNESS = 1.0, 10.0
+_PRIOR = {f"name: {piece}": weight for piece, weight in ON_NAMES.items()}
 _LEAST_CHOICES = 500
 # A corpus of this size has hardly any namesakes, so this share of its people are made some.
 _NAMESAKES = 0.15
 _FULL_NAMESAKES = 0.3
 # Those with a whole name in common are then about so many times too frequent: the odds undo that.
-_TOO_MANY_NAMESAKES = 3
+_TOO_MANY_NAMESAKES = 1.5
 
 
 def fit_identity(network: Network, documents: Sequence[Ranked], data: Path) -> None:
     """If the weights have a name head, and the folder says who is who across documents."""
     if NAME_HEAD in network.layers and (data / IDENTITIES).exists():
-        titles = json.loads((data / IDENTITIES).read_bytes())
-        tables = {own.key.name: tables_of(network, own, titles) for own in documents}
-        choices = [choice for world in worlds(tables, titles) for choice in _choices(world)]
+        choices = identity_choices(network, documents, json.loads((data / IDENTITIES).read_bytes()))
         if len(choices) >= _LEAST_CHOICES:
             network.calibration.identity = fit_choices(choices)
 
 
 @torch.no_grad()
-def tables_of(network: Network, document: Ranked, titles: Titles) -> list[Table]:
+def identity_choices(network: Network, documents: Iterable[Ranked], titles: Titles) -> list[Choice]:
+    """Between the parts of documents, and between the strands of each one."""
+    tables: dict[str, list[Table]] = {}
+    choices: list[Choice] = []
+    for document in documents:
+        batch = [(document.passage, document.decisions)]
+        (wordings,) = find_names(network.layers[NAME_HEAD], batch)
+        owners, name = mention_owners(document, wordings), document.key.name
+        times = _CAST_TIMES if has_cast(document) else 1
+        if len(document.decisions) >= _LEAST_STRAND_MENTIONS:
+            truth = _strand_truth(network, document, wordings, owners)
+            # In a short text, two names that the ranker has left apart are nearly always two.
+            choices += times * _choices(truth, of_names=has_cast(document))
+        # A novel's parts are nothing like the documents that are linked.
+        if len(document.decisions) <= _MOST_CUT_MENTIONS:
+            tables[name] = tables_of(document, wordings, owners, titles.get(name, {}))
+            choices += (times - 1) * _choices(_truth(tables[name][1:])) if times > 1 else ()
+    return choices + [own for world in worlds(tables, titles) for own in _choices(_truth(world))]
+
+
+def tables_of(
+    document: Ranked, wordings: Mapping[int, Wording], owners: Owners, titles: Mapping[str, str]
+) -> list[Table]:
     """Of the whole document, and then of each of its parts."""
-    decisions, name = document.decisions, document.key.name
-    (wordings,) = find_names(network.layers[NAME_HEAD], [(document.passage, decisions)])
-    owners, size = _owners(document), len(decisions)
+    decisions, name, size = document.decisions, document.key.name, len(document.decisions)
     count = min(_PARTS, max(size // _LEAST_PART_MENTIONS, 2))
     parts = [range(*own) for own in pairwise(size * i // count for i in range(count + 1))]
     tables: list[Table] = []
     for part in (range(size), *parts):
-        votes: dict[int | None, Counter[str]] = {}
+        named: dict[int | None, list[int]] = {}
         for i in part:
             if i in owners and i in wordings and wordings[i].name:
-                votes.setdefault(decisions[i].cluster, Counter())[owners[i]] += 1
-        usual = {entity: own.most_common(1)[0][0] for entity, own in votes.items()}
-        who = {entity: titles.get(name, {}).get(own, (name, own)) for entity, own in usual.items()}
+                named.setdefault(decisions[i].cluster, []).append(i)
+        usual = {entity: usual_owner(owners, own) for entity, own in named.items()}
+        who = {entity: titles.get(own, (name, own)) for entity, own in usual.items()}
         rows = entity_rows(document.passage, decisions, wordings, part)
         tables.append([(row, who.get(row.id)) for row in rows])
     return tables
+
+
+def _strand_truth(
+    network: Network, document: Ranked, wordings: Mapping[int, Wording], owners: Owners
+) -> dict[Profile, Hashable]:
+    """The document is cut as a long text is, whatever its length."""
+    passage, decisions = document.passage, list(map(copy, document.decisions))
+    cut_bridges(passage.reading.text, decisions)
+    truth: dict[Profile, Hashable] = {}
+    speaker_head = network.layers.get(SPEAKER_HEAD)
+    for profile in strand_profiles(speaker_head, passage, decisions, wordings, 0):
+        assert profile.strand is not None
+        own = profile.strand.mentions
+        named = [i for i in own if decisions[i].is_name and profile.strand.form != VOICE]
+        if who := usual_owner(owners, named if profile.names and named else own):
+            truth[profile] = who
+    return truth
 
 
 def worlds(tables: Mapping[str, list[Table]], titles: Titles) -> Iterator[list[Table]]:
@@ -105,35 +152,42 @@ def fit_choices(choices: Sequence[Choice]) -> dict[str, float]:
     table = sparse.csr_array((values, places), (len(candidates), len(names)))
     right = np.array([is_right for _, is_right in candidates], float)
     owner = np.repeat(np.arange(len(choices)), list(map(len, choices)))
+    prior = np.array([_PRIOR.get(name, 0) for name in names])
+    firmness = np.array([_NAME_FIRMNESS if n.startswith("name:") else _FIRMNESS for n in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = table @ weights
+        scores, drift = table @ weights, weights - prior
         odds = np.exp(scores)
         totals = 1 + np.bincount(owner, odds)
-        value = np.log(totals).sum() - right @ scores + _FIRMNESS * weights @ weights / 2
-        return value, table.T @ (odds / totals[owner] - right) + _FIRMNESS * weights
+        value = np.log(totals).sum() - right @ scores + firmness * drift @ drift / 2
+        return value, table.T @ (odds / totals[owner] - right) + firmness * drift
 
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    bounds = [(0 if own > 0 else None, 0 if own < 0 else None) for own in prior]
+    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
     fitted[np.array(names) == "whole of a person"] += np.log(_TOO_MANY_NAMESAKES)
     return {
         name: round(float(x), 2) for name, x in zip(names, fitted, strict=True) if abs(x) > 0.02
     }
 
 
-def _choices(world: Sequence[Table]) -> list[Choice]:
-    """Those that the clustering meets when each earlier one was right."""
+def _truth(world: Sequence[Table]) -> dict[Profile, Hashable]:
     truth: dict[Profile, Hashable] = {}
     for table in world:
         who = {row.id: own for row, own in table if own is not None}
         profiles = profiles_of([row for row, _ in table])
         truth |= {profile: who[profile.id] for profile in profiles if profile.id in who}
+    return truth
+
+
+def _choices(truth: Mapping[Profile, Hashable], *, of_names: bool = True) -> list[Choice]:
+    """Those that the clustering meets when each earlier one was right."""
     choices: list[Choice] = []
 
     def is_untitled_twin(profile: Profile, identity: Identity) -> bool:
         """Not every thing has been given its title, so two of one name may be one all the same."""
         first = identity.members[0]
         is_titled = all(isinstance(truth[own], str) for own in (profile, first))
-        is_twin = profile.names[0] == first.names[0] and profile.setting is not first.setting
+        is_twin = profile.setting is not first.setting and profile.names[0] == first.names[0]
         return is_twin and not (is_titled or profile.has_article or profile.kind == "person")
 
     def choose(
@@ -146,26 +200,12 @@ def _choices(world: Sequence[Table]) -> list[Choice]:
             *(own for own in candidates if own not in right and is_untitled_twin(profile, own)),
         ]
         pairs = zip(candidates, evidence, strict=True)
-        choices.append([(own, other in right) for other, own in pairs if other not in unsure])
+        if of_names or not profile.names:
+            choices.append([(own, other in right) for other, own in pairs if other not in unsure])
         return (right[0], 1.0) if right else None
 
     cluster(list(truth), choose)
     return [choice for choice in choices if choice]
-
-
-def _owners(document: Ranked) -> dict[int, str]:
-    """The key's entity for each decision: by its bounds, or else by its first word and its head."""
-    spans = {
-        (m.start, m.end): entity.id for entity in document.key.entities for m in entity.mentions
-    }
-    at, found = document.key_words, {}
-    for i, decision in enumerate(document.decisions):
-        start, end = at[decision.bounds[0]], at[decision.bounds[1] - 1] + 1
-        ends = [end, end - 1, end + 1] if decision.head == decision.bounds[1] - 2 else [end]
-        ends += [at[decision.head] + 1, at[decision.head] + 2]
-        if owner := next((spans[start, own] for own in ends if (start, own) in spans), None):
-            found[i] = owner
-    return found
 
 
 def _first_and_last(row: Row) -> Hashable:

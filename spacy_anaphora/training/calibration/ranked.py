@@ -23,7 +23,7 @@ from ..licences import is_non_commercial
 from ..trial import Resolver
 
 # Each corpus, with the most documents to take.
-CORPORA = {"train.spacy": 150, "tne.jsonl": 400, "litbank.jsonl": 12}
+CORPORA = {"train.spacy": 150, "tne.jsonl": 400, "litbank.jsonl": 80, "casts_train.jsonl": 40}
 
 
 @dataclass

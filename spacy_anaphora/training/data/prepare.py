@@ -43,7 +43,7 @@ _NON_COMMERCIAL = "non_commercial.spacy"
 # For each training document, the Wikipedia title of each entity that has one.
 IDENTITIES = "identities.json"
 # The folders beside that of the plurals which have a file of labels for each split.
-_BESIDE = ("anaphors", "groups")
+_BESIDE = ("anaphors", "groups", "casts")
 _OTHERS = (
     *("litbank", "quotations", "quotations_dev"),
     *("tne", "tne_dev", "gap", "gap_dev"),
