@@ -112,6 +112,12 @@ def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
         lenient_after_ranking()
     # The best threshold for an F1 is near half of it, so one of 0.5 could win only by chance.
     _choose(calibration, "plural_threshold", (0.25, 0.15, 0.2, 0.3, 0.35, 0.4), lenient)
+    fit_members(trials, calibration)
+
+
+def fit_members(trials: Sequence[Trial], calibration: Calibration) -> None:
+    """On scores that no earlier line has corrected."""
+    calibration.member = Calibration.member
     outcomes = [o for trial in trials for o in member_outcomes(trial.resolve_plurals(0.1))]
     calibration.member = fit_line(outcomes)
 
