@@ -77,8 +77,10 @@ def fit_links(dev: Trial, calibration: Calibration) -> None:
 
 def fit_rewriting(dev: Trial, data: Path, calibration: Calibration) -> None:
     """A replacement's evidence needs the judged anaphors, as dev alone has too few wrong ones.
-    Without them, only its path is fitted."""
+    Without them, and always for "I" and "you", the path of links gives the confidence."""
     dev.rank().resolve_plurals()
+    # On more replacements than are made by default, so that low scores are right too.
+    calibration.path = fit_line(replacement_outcomes(dev.keys, dev.docs, 0.1))
     calibration.path_threshold = _PATH_THRESHOLD
     paths = [data / f"anaphors_{part}.jsonl" for part in ("train", "dev")]
     if all(path.exists() for path in paths):
@@ -86,9 +88,6 @@ def fit_rewriting(dev: Trial, data: Path, calibration: Calibration) -> None:
         for path in paths:
             pairs += zip(*resolved_sample(dev.resolver, path), strict=True)
         calibration.replacement = fit_replacements(pairs)
-    else:
-        # On more replacements than are made by default, so that low scores are right too.
-        calibration.path = fit_line(replacement_outcomes(dev.keys, dev.docs, 0.1))
 
 
 def fit_plurals(trials: Sequence[Trial], calibration: Calibration) -> None:
