@@ -59,12 +59,11 @@ class Wordings:
         return found
 
     def may_have_name(self, mentions: Sequence[Span]) -> bool:
-        """A quick test, which most entities fail."""
-        for span in mentions:
-            stored = self.stored.get((span.start, span.end))
-            if stored.name if stored else _may_show_a_name(span):
-                return True
-        return bool(self._ents)
+        """A quick test, which most entities fail. Several mentions can make a name of an office."""
+        if len(mentions) > 1 or self._ents:
+            return True
+        stored = self.stored.get((mentions[0].start, mentions[0].end))
+        return bool(stored.name) if stored else _may_show_a_name(mentions[0])
 
     def words_of(self, mentions: Sequence[Span]) -> dict[int, Bounds]:
         """By the index of each mention that has any."""

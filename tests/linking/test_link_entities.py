@@ -9,9 +9,11 @@ import pytest
 import spacy
 
 from spacy_anaphora import link_entities
+from spacy_anaphora.annotation.results import Results, Scored, write_results
 from spacy_anaphora.models.identity import clustering
 from spacy_anaphora.models.identity.likeness import likeness
 from spacy_anaphora.models.identity.profiles import plain_name
+from spacy_anaphora.text.names import Wording
 
 NLP = spacy.blank("en")
 MENTION = re.compile(r"\{(\w+) ([^}]*)\}")
@@ -101,6 +103,21 @@ def test_namesakes_stay_apart(one, other):
 def test_forms_of_one_name_are_joined(one, other):
     found = positions(f"We met {one} today.", f"It is news to {other} now.")
     assert list(found.values()) == [[0, 1]] * one.count("{")
+
+
+def test_namesakes_with_other_roles_stay_apart_unless_their_texts_share_a_name():
+    plumber = "{p1 John Smith}, {p1 a plumber}, met {p2 Ada Voss}. {p1 He} left."
+    senator = "{p1 John Smith}, {p1 a senator}, met {p2 %s}. {p1 He} left."
+    assert len(positions(plumber, senator % "Eve Moor")["john-smith"]) == 1
+    assert positions(plumber, senator % "Ada Voss")["john-smith"] == [0, 1]
+
+
+def test_an_office_that_serves_as_a_name_is_linked():
+    doc = doc_of("{p1 The President} came. {p1 The President} spoke. {p1 The President} left.")
+    mentions = [Scored(span.start, span.end) for span in doc.spans["coref_clusters_1"]]
+    names = [(own, Wording("", "President")) for own in mentions]
+    write_results(doc, Results(("cluster_ranker",), names=names), "cluster_ranker")
+    assert [own.name for own in link_entities([doc])] == ["President"]
 
 
 def test_a_surname_makes_no_bridge():

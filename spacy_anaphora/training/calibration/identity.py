@@ -55,6 +55,9 @@ _NAMESAKES = 0.15
 _FULL_NAMESAKES = 0.3
 # Those with a whole name in common are then about so many times too frequent: the odds undo that.
 _TOO_MANY_NAMESAKES = 1.5
+# A plumber and a senator of one name, in texts that share no other, are one person in about half of
+# the training cases. A wrong join costs more than a missed one, so their log odds lose this much.
+_CAUTION = 1.0
 
 
 def fit_identity(network: Network, documents: Sequence[Ranked], data: Path) -> None:
@@ -165,6 +168,7 @@ def fit_choices(choices: Sequence[Choice]) -> dict[str, float]:
     bounds = [(0 if own > 0 else None, 0 if own < 0 else None) for own in prior]
     fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
     fitted[np.array(names) == "whole of a person"] += np.log(_TOO_MANY_NAMESAKES)
+    fitted[np.array(names) == "other roles among strangers, True"] -= _CAUTION
     return {
         name: round(float(x), 2) for name, x in zip(names, fitted, strict=True) if abs(x) > 0.02
     }
