@@ -150,7 +150,8 @@ commands:
         assets/follow-ups spacy_anaphora/weights/fast --encoder=${vars.student}
       - >-
         python -m spacy_anaphora.training follow-ups large ${vars.work}/corpora/follow-ups
-        assets/follow-ups spacy_anaphora/weights/large --encoder=${vars.large_encoder}
+        assets/follow-ups spacy_anaphora/weights/large --every=4
+        --encoder=${vars.large_encoder}
     deps:
       - "${vars.work}/corpora/follow-ups"
       - "assets/follow-ups"

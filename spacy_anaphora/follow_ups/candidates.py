@@ -41,13 +41,14 @@ class Listing(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """Words `start` to `end` of a turn. `bare` is spelt as in mid-sentence, with no determiner."""
+    """Words `start` to `end` of a turn. `bare` is those from `first` on, as in mid-sentence."""
 
     determiner: str
     bare: str
     terms: frozenset[str]
     mention: Mention
     start: int
+    first: int
     end: int
     head: int
     is_name: bool
@@ -99,7 +100,11 @@ def find_lists(
         if own.is_name and own.start >= reach and not _is_coordinated(text, own):
             names[own.mention.label].setdefault(own.mention.entity, own)
             reach = own.end
-    found += [(Listing.LIKENESS, list(own.values())) for own in names.values()]
+    # Some of the items of a marked list are no list of their own.
+    marked = [{item.terms for item in own} for _, own in found]
+    for alike in names.values():
+        if not any({item.terms for item in alike.values()} < own for own in marked):
+            found.append((Listing.LIKENESS, list(alike.values())))
     return [
         (kind, own)
         for kind, own in found
@@ -156,13 +161,16 @@ def _candidate(
         bare = bare[0].lower() + bare[1:]
     is_name = text[head].is_capitalised and (head > first or not bare[0].islower())
     determiner = _determiner(text, start, first, is_plural)
-    return Candidate(determiner, bare, terms, mention, start, end, head, is_name, is_plural)
+    return Candidate(determiner, bare, terms, mention, start, first, end, head, is_name, is_plural)
 
 
 def _keeps_capital(text: Prose, first: int, end: int, mention: Mention, is_plural: bool) -> bool:
     is_alone, word = end - first == 1, text[first]
     if is_alone and word.text.istitle() and (is_plural or mention.label in _STUFFS):
         return text.spellings[word.text] > 0 or mention.label == "person"
+    # As in "Windows 11".
+    if word.is_capitalised and end - first == 2 and text[first + 1].text.isdigit():
+        return True
     return is_proper(text, first, ends_phrase=is_alone, is_person=mention.label == "person")
 
 

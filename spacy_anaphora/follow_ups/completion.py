@@ -16,24 +16,30 @@ from .context import Context, Offer
 from .edits import Splice, chunk_with
 from .features import choices, is_named_in_turn
 from .head import Head
+from .links import Links
 from .places import places
-from .slots import PRONOUNS, Kind, Slot
+from .slots import PRONOUNS, REPLACES, Kind, Slot
 from .turns import Turn
 
-MIN_CONFIDENCE = 0.6
+# By default. A pronoun that stays is sure to lack something, but a turn without one may be whole.
+_LEAST_AT_WORD, _LEAST_AT_GAP = 0.45, 0.6
 # A filler this likely keeps its phrase from going to a gap, even if it is not put in itself.
 _PLAUSIBLE = 0.4
 # A longer phrase wins if each further term is this likely, or nearly as likely as the best.
 _TERM_COST, _NEAR_BEST = 0.5, 0.75
-_POOLED_OFFERS, _TRIED_OFFERS, _LEAST_CHANCE = 20, 3, 0.01
+_POOLED_OFFERS, _TRIED_OFFERS, _LEAST_CHANCE = 20, 5, 0.01
 # A longer turn has said what it is about, and only its pronouns and the like are filled in.
 _MOST_WORDS_WITH_GAP = 60
+# A description that the ranker links to the offer so surely is replaced by it.
+_LINKED = 0.5
+_PLURAL_KINDS = (Kind.THEY, Kind.THOSE)
 
 
 @dataclass(frozen=True)
 class Completion:
     """An offer, its `terms` that the turn lacks, and the `evidence` that gives its confidence."""
 
+    slot: Slot
     offer: Offer
     terms: frozenset[str]
     evidence: tuple[float, ...]
@@ -60,7 +66,8 @@ def completions(
         return
     added: set[str] = set()
     taken: set[int] = set()
-    *scores, gate = head.choose(choices(context, slots))
+    links = Links(context)
+    *scores, gate = head.choose(choices(context, links, slots))
     for slot, chances, needs in zip(slots, *scores, strict=True):
         is_bare_gap = slot.kind is Kind.GAP and not added
         for own in _best_offers(head, context, slot, chances, needs if is_bare_gap else None, gate):
@@ -68,7 +75,7 @@ def completions(
                 break
             if own.confidence < min_confidence:
                 continue
-            changes = _changes(head, context, slot, own.offer) or []
+            changes = _changes(head, context, links, slot, own.offer) or []
             words = {i for c in changes for i in range(min(c.start, c.end - 1), c.end)}
             if changes and not words & taken and not is_foreign(context.last.text, min(words)):
                 added |= own.terms
@@ -80,11 +87,16 @@ def completions(
                 break
 
 
-def complete(head: Head, context: Context, slots: list[Slot], min_confidence: float) -> Chunk:
+def complete(
+    head: Head, context: Context, slots: list[Slot], min_confidence: float | None
+) -> Chunk:
     turn, splices = context.last, []
     entities = list(turn.mentions.entities.values())
-    for own in completions(head, context, slots, min(min_confidence, _PLAUSIBLE)):
-        if own.confidence < min_confidence:
+    at_word, at_gap = (
+        (_LEAST_AT_WORD, _LEAST_AT_GAP) if min_confidence is None else (min_confidence,) * 2
+    )
+    for own in completions(head, context, slots, min(at_word, _PLAUSIBLE)):
+        if own.confidence < (at_gap if own.slot.kind is Kind.GAP else at_word):
             continue
         # Each turn numbers its entities from the start.
         first = max((entity.id for entity in entities), default=0) + 1
@@ -119,17 +131,33 @@ def _best_offers(
     for i in likely:
         terms = context.offers[i].terms - context.last.terms
         chance = fsum(pooled[term] for term in terms) / len(terms)
+        if context.offers[i].listing is not None:
+            # Doubt between two things is no reason to name both.
+            chance = fsum(chances[j] for j in likely if context.offers[j].terms >= terms)
         odds = logit(np.clip([chance, chance if needs is None else needs[i]], 1e-3, 1 - 1e-3))
         evidence = (*map(float, odds), gate, slot.kind is Kind.GAP, bool(context.answers), 1.0)
-        found.append(Completion(context.offers[i], terms, evidence, head.confidence(evidence)))
+        confidence = head.confidence(evidence)
+        offer = context.whole(context.offers[i]) if slot.kind is Kind.GAP else context.offers[i]
+        found.append(Completion(slot, offer, terms, evidence, confidence))
     cost = min(_TERM_COST, _NEAR_BEST * max((own.confidence for own in found), default=0))
+    if slot.kind is not Kind.GAP:
+        # Of those that add the same, the shortest repeats least: "[the old] bridge is old".
+        found.sort(key=lambda own: len(own.offer.terms))
     return sorted(found, key=lambda own: (cost - own.confidence) * len(own.terms))[:_TRIED_OFFERS]
 
 
-def _changes(head: Head, context: Context, slot: Slot, offer: Offer) -> list[Change] | None:
+def _changes(
+    head: Head, context: Context, links: Links, slot: Slot, offer: Offer
+) -> list[Change] | None:
+    is_plural = context.last.text[slot.end - 1].low == "ones" or slot.kind in _PLURAL_KINDS
+    offer = context.as_said(offer, None if slot.kind in (Kind.GAP, Kind.ORDINAL) else is_plural)
     if slot.kind is not Kind.GAP:
         return wording.at_slot(context.last, slot, offer)
     options = places(context, offer)
     if not options.allowed.any():
         return None
-    return wording.at_place(context.last, *head.place(options), offer)
+    for own in context.last.descriptions:
+        is_linked = links.chance((own.start, own.end), offer) > _LINKED
+        if is_linked and options.allowed[own.end - 1, REPLACES]:
+            return wording.at_place(context, own.end - 1, REPLACES, offer)
+    return wording.at_place(context, *head.place(options), offer)

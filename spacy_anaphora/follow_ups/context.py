@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
+
+import numpy as np
 
 from ..text.terms import terms_of
 from .candidates import Candidate, Listing
@@ -25,6 +27,8 @@ class Offer:
     turns: list[int] = field(default_factory=list)
     # Each list that it is in: the turn, the kind, its index there, and the list's length.
     ranks: list[tuple[int, Listing, int, int]] = field(default_factory=list)
+    # The phrase wherever it was said, with the number of its turn.
+    mentions: list[tuple[int, Candidate]] = field(default_factory=list)
 
 
 class Context:
@@ -43,7 +47,9 @@ class Context:
             is_open = is_own[i] or i in self.answers[-_OPEN_ANSWERS:]
             for candidate in turns[i].candidates:
                 if is_open or candidate.terms in self._phrases:
-                    self._offer(i, candidate).turns.append(i)
+                    offer = self._offer(i, candidate)
+                    offer.turns.append(i)
+                    offer.mentions.append((i, candidate))
             for listing, items in turns[i].lists:
                 for rank, item in enumerate(items):
                     offer = self._offer(i, item)
@@ -56,10 +62,45 @@ class Context:
             lists.setdefault(pair.terms, pair)
         offers = [*self._phrases.values(), *lists.values()]
         self.offers = [own for own in offers if own.terms - self.last.terms]
+        new = [own.terms - self.last.terms for own in self.offers]
+        # The terms that the offers would add, each with its column in `term_shares`.
+        self.vocabulary = {term: n for n, term in enumerate(sorted(frozenset().union(*new)))}
+        self.term_shares = np.zeros((len(new), len(self.vocabulary)), np.float32)
+        for row, terms in zip(self.term_shares, new, strict=True):
+            row[[self.vocabulary[term] for term in terms]] = 1 / len(terms)
 
     def head_terms(self, offer: Offer) -> frozenset[str]:
         i, first = offer.parts[0]
         return terms_of(self.turns[i].text[first.head].low)
+
+    def whole(self, offer: Offer) -> Offer:
+        """For a modifier, its phrase if the last turn has the rest: "Hamlin [oranges]"."""
+        if not all(
+            self.turns[i].is_modifier(own.end - 1) for i, own in offer.parts + offer.mentions
+        ):
+            return offer
+        said = offer.terms | self.last.terms
+        longer = (own for own in self.offers if offer.terms < own.terms <= said and own.mentions)
+        return next(longer, offer)
+
+    def as_said(self, offer: Offer, is_plural: bool | None) -> Offer:
+        """In the number that is wanted and as a noun phrase of its own, if it was ever said so."""
+        if not offer.mentions:
+            return offer
+
+        def merit(said: tuple[int, Candidate]) -> tuple[bool, bool]:
+            i, own = said
+            return own.is_plural == is_plural, not self.turns[i].is_modifier(own.end - 1)
+
+        i, best = max([offer.parts[0], *offer.mentions], key=merit)
+        # A capital that starts a sentence tells nothing.
+        if self.turns[i].text[best.start].starts_sentence:
+            inner = (
+                c for j, c in offer.mentions if not self.turns[j].text[c.start].starts_sentence
+            )
+            spellings = (own.bare for own in inner if own.bare[1:] == best.bare[1:])
+            best = replace(best, bare=next(spellings, best.bare))
+        return replace(offer, parts=[(i, best if self.is_own[i] else best.from_another())])
 
     def _offer(self, i: int, candidate: Candidate) -> Offer:
         """A phrase is spelt as when it was first said, unless the asker has said it since."""

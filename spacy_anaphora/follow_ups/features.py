@@ -13,11 +13,14 @@ from ..text.grammar import word_classes as classes
 from ..text.terms import terms_of
 from .candidates import Candidate, Listing
 from .context import Context, Offer
-from .slots import PRONOUNS, Kind, Slot
+from .echoes import echo_rows
+from .links import Links
+from .slots import ITEM_NOUNS, PRONOUNS, Kind, Slot
 from .turns import Turn
 
 _ADDITIVES = english.word_set("other others else more another also similar next same")
 _ANIMATE = frozenset({"person", "animal"})
+_SITES = frozenset({"", "place", "organization", "object", "event"})
 _ADDRESSING = english.word_set("about is are was were")
 
 
@@ -34,9 +37,18 @@ class Choice(NamedTuple):
     homes: np.ndarray
     # [C]: whether grammar lets it stand there.
     allowed: np.ndarray
+    # What the ranker makes of the slot, and [C, features] its links and the echoes.
+    doubts: np.ndarray
+    hints: np.ndarray
+    # [C, terms]: each offer's share in each of the terms that it would add.
+    terms: np.ndarray
+    # [1]
+    has_answers: np.ndarray
 
 
-def choices(context: Context, slots: Sequence[Slot], *, is_quiz: bool = False) -> list[Choice]:
+def choices(
+    context: Context, links: Links, slots: Sequence[Slot], *, is_quiz: bool = False
+) -> list[Choice]:
     """`is_quiz` marks training data in which nearly every question leans on the first turn."""
     own = [*context.own, len(context.turns) - 1]
     turns = np.stack([_turn_row(context, i, is_quiz) for i in own])
@@ -45,16 +57,20 @@ def choices(context: Context, slots: Sequence[Slot], *, is_quiz: bool = False) -
     homes = np.searchsorted(own, [(some[0], some[-1]) for some in mentioned], side="right") - 1
     vectors = offers[:, -context.last.vectors.shape[1] :]
     shared = _fit_to_turn(context, vectors)
+    echoes = echo_rows(context)
+    has_answers = row_of([bool(context.answers)])
     found = []
     for slot in slots:
         row = _slot_row(context, slot)
         picks = np.array([_picked(context, slot, offer) for offer in context.offers], np.float32)
         likeness = _cosines(vectors, row[None, -vectors.shape[1] :])
-        allowed = np.array([_is_allowed(slot, offer) for offer in context.offers])
+        allowed = np.array([_is_allowed(context, slot, offer) for offer in context.offers])
         if slot.kind is Kind.ORDINAL and context.last.text[slot.end - 1].low != "one":
             allowed &= picks.any(axis=1)
         pairs = np.hstack([shared, picks, likeness])
-        found.append(Choice(row, turns, offers, pairs, homes.clip(min=0), allowed))
+        linked, doubts = links.at(slot)
+        rest = doubts, np.hstack([linked, echoes]), context.term_shares, has_answers
+        found.append(Choice(row, turns, offers, pairs, homes.clip(min=0), allowed, *rest))
     return found
 
 
@@ -69,7 +85,7 @@ def row_of(values: Iterable[float], *rest: np.ndarray) -> np.ndarray:
     return np.concatenate([np.array(values, np.float32), *rest])
 
 
-def _is_allowed(slot: Slot, offer: Offer) -> bool:
+def _is_allowed(context: Context, slot: Slot, offer: Offer) -> bool:
     if slot.kind in (Kind.WHICH, Kind.BOTH):
         return offer.listing is not None
     first = offer.parts[0][1]
@@ -77,9 +93,23 @@ def _is_allowed(slot: Slot, offer: Offer) -> bool:
     if slot.kind in (Kind.HE, Kind.SHE):
         is_one = offer.listing is None and not first.is_plural
         return is_one and (label in _ANIMATE if label else first.is_name)
+    if slot.kind is Kind.THEY and offer.listing is None and first.is_name and not first.is_plural:
+        return label != "object"
+    if slot.kind is Kind.ORDINAL and slot.end - slot.start > 2:
+        noun = context.last.text[slot.end - 1].low
+        # "The second laptop" is an item only if laptops were asked for, and then listed.
+        is_asked = not terms_of(noun).isdisjoint(context.own_counts)
+        is_listed = any(kind is not Listing.LIKENESS for _, kind in rank_in_list(slot, offer))
+        if noun not in ITEM_NOUNS and not (is_asked and is_listed):
+            return False
+    if slot.kind is Kind.THERE and label not in _SITES:
+        return False
     # Names that only share a turn are no group unless a word asks for one.
     if slot.kind is Kind.GAP and offer.listing is Listing.LIKENESS:
-        return offer.parts[0][0] != offer.parts[-1][0]
+        return (
+            all(context.is_own[i] for i, _ in offer.parts)
+            and offer.parts[0][0] != offer.parts[-1][0]
+        )
     return offer.listing is None or slot.kind in (Kind.GAP, Kind.THEY, Kind.THOSE)
 
 

@@ -8,13 +8,13 @@ from spacy.language import Language
 from ..output.rewrite import Chunk
 from ..output.rewrite.options import Options
 from ..pipeline.neighbours import anaphora_pipes
-from .completion import MIN_CONFIDENCE, complete, open_slots
+from .completion import complete, open_slots
 from .context import Context
 from .edits import chunk_with
 from .head import Head, head_from
 from .linked import rewrite_links
 from .messages import Message, asker_of, in_view, read_messages
-from .turns import Turn, encode
+from .turns import Turn, encode, ranker_of
 
 
 class Resolver:
@@ -39,15 +39,13 @@ class Resolver:
         head, asker = head_from(pipes[-1].network.follow_ups), asker_of(messages)
         context = Context(self._read(head, seen), [own.role == asker for own in seen])
         slots = open_slots(context.last, is_answer=last.is_answer)
-        return complete(
-            head, context, slots, MIN_CONFIDENCE if self._least is None else self._least
-        )
+        return complete(head, context, slots, self._least)
 
     def _read(self, head: Head, messages: Sequence[Message]) -> list[Turn]:
         keys = [(head, own.text) for own in messages]
         turns = {key: self._turns[key] for key in keys if key in self._turns}
         new = list(dict.fromkeys(key[1] for key in keys if key not in turns))
         for text, (doc, vectors) in zip(new, encode(self.nlp, new), strict=True):
-            turns[head, text] = Turn(text, doc, head.project(vectors))
+            turns[head, text] = Turn(text, doc, vectors, head.project, ranker_of(self.nlp))
         self._turns = turns
         return [turns[key] for key in keys]

@@ -14,7 +14,7 @@ _RANKS = {
     **{word: i for i, word in enumerate(["1st", "2nd", "3rd", "4th", "5th", "6th"])},
     **{"former": 0, "latter": -1, "last": -1},
 }
-_ITEM_NOUNS = english.word_set("one option choice idea suggestion thing item")
+ITEM_NOUNS = english.word_set("one ones option choice idea suggestion thing item")
 _PREPOSITIONS = "of in for on to about with from at during by than between after"
 # How a phrase is put after a word: with one of these, or in the place of the word's description.
 JOINTS = (*_PREPOSITIONS.split(), "")
@@ -79,10 +79,12 @@ def _slot_at(text: Prose, mentions: Mentions, i: int) -> Slot | None:
     ends = {own.end for own in mentions.starting_at(i)}
     if (family := english.FAMILY_OF.get(low, "")) in PRONOUNS and low not in english.REFLEXIVES:
         return Slot(PRONOUNS[family], i, i + 1)
-    if low == "the" and (second in _RANKS or second == "two"):
-        end = i + 2 + (third in _ITEM_NOUNS)
+    if (low in {"the", "that"} and second in _RANKS) or (low, second) == ("the", "two"):
+        has_noun = second in _RANKS and i + 3 in ends and not classes.is_plural(text[i + 2])
+        end = i + 2 + (third in ITEM_NOUNS or has_noun)
         is_whole = end in ends or not classes.is_content(text[end]) or third == "one"
-        if (is_whole or second in {"former", "latter"}) and text[end].low != "of":
+        is_free = text[end].low != "of" and not text.is_hyphen(end)
+        if (is_whole or second in {"former", "latter"}) and is_free:
             return Slot(Kind.ORDINAL if second in _RANKS else Kind.BOTH, i, end, _RANKS.get(second))
     if low in english.DEMONSTRATIVES and (second == "one" or ends == {i + 1}):
         return Slot(Kind.THOSE if low.endswith("se") else Kind.THAT, i, i + 1 + (second == "one"))

@@ -127,12 +127,12 @@ def groups(
 
 @app.command()
 def follow_ups(
-    weights: str, corpus: Path, written: Path, output: Path, encoder: Encoder = ""
+    weights: str, corpus: Path, written: Path, output: Path, encoder: Encoder = "", every: int = 1
 ) -> None:
-    """Train the head for follow-up questions, into the folder OUTPUT."""
+    """Train the head for follow-up questions into OUTPUT, on one long chat in EVERY."""
     from .follow_ups.train import train_follow_ups
 
-    train_follow_ups(weights, corpus, written, output, encoder or None)
+    train_follow_ups(weights, corpus, written, output, encoder or None, every)
 
 
 @app.command()

@@ -14,6 +14,16 @@ from spacy_anaphora.models.storage import FOLLOW_UPS
 from spacy_anaphora.training.__main__ import main
 
 LAPTOPS = ["Which laptops do you recommend?", ">The Tarn 14 and the Keldor Air."]
+LISTED = [
+    "Which laptops do you recommend?",
+    ">Options:\n\n1. **Tarn 14**: light.\n2. **Keldor Air**: sturdy.\n3. **Mox Pro**: fast.",
+]
+LISBON = [
+    "Tell me about Lisbon.",
+    ">Lisbon is the capital of Portugal and lies on the river Tagus. The Romans called it Olisipo, "
+    "and the Moors ruled it for four centuries. It was rebuilt by the Marquis of Pombal after the "
+    "earthquake of 1755. Today it is known for trams, tiles and fado, which is sung in Alfama.",
+]
 GOUT = ["What is gout?", "What are the main symptoms?"]
 
 
@@ -52,6 +62,19 @@ def messages(*turns):
         ),
         ([*LAPTOPS, "How heavy is the second one?"], "How heavy is the Keldor Air?"),
         ([*LAPTOPS, "Which is cheaper?"], "Which is cheaper, the Tarn 14 or the Keldor Air?"),
+        ([*LISTED, "How heavy is the second laptop?"], "How heavy is Keldor Air?"),
+        ([*LISTED, "Which is cheapest?"], "Which is cheapest, Tarn 14, Keldor Air or Mox Pro?"),
+        (
+            [*LAPTOPS, "Which of them is lighter?"],
+            "Which of the Tarn 14 and the Keldor Air is lighter?",
+        ),
+        ([*LISBON, "What is the population?"], "What is the population of Lisbon?"),
+        ([*LISBON, "How big is the city?"], "How big is Lisbon?"),
+        ([*LISBON, "How long is the river?"], "How long is the river Tagus?"),
+        (
+            ["Tell me about Hamlin oranges.", "Where do oranges grow best?"],
+            "Where do Hamlin oranges grow best?",
+        ),
         (["Shall I learn Rust or Go?", ">Both work.", "Is the latter fast?"], "Is Go fast?"),
         (["Tell me about Porto.", ">It is a city."], "Porto is a city."),
     ],
@@ -62,11 +85,42 @@ def test_a_follow_up_stands_alone(nlp, turns, expected):
 
 @pytest.mark.parametrize(
     "turn",
-    ["Thanks a lot.", "What is the capital of Peru?", "Is Porto safe?", "", "?", "`it`", "\n"],
+    [
+        "Thanks a lot.",
+        "ok",
+        "Have a nice day!",
+        "What is the capital of Peru?",
+        "Is Porto safe?",
+        "",
+        "?",
+        "`it`",
+        "\n",
+    ],
 )
 def test_a_turn_that_needs_nothing_stays(nlp, turn):
     chunk = resolve_follow_up(nlp, messages("Tell me about Porto.", turn))
     assert (chunk.text, chunk.edits) == (turn, [])
+
+
+@pytest.mark.parametrize("noun", ["king", "earthquake"])
+def test_an_ordinal_with_a_noun_of_its_own_is_no_item_of_a_list(nlp, noun):
+    chunk = resolve_follow_up(nlp, messages(*LISBON, f"What about the first {noun}?"))
+    assert f"the first {noun}" in chunk.text
+
+
+def test_a_plural_in_the_place_of_it_gets_its_verb(nlp):
+    turns = messages("I bought new headphones.", "It's too loud.")
+    assert resolve_follow_up(nlp, turns, min_confidence=0.05).text == "New headphones are too loud."
+
+
+def test_the_head_does_without_the_links_of_a_ranker_of_another_design(fast, monkeypatch):
+    monkeypatch.setattr(resolver, "ranker_of", lambda nlp: None)
+    assert resolve_follow_up(fast, messages(*GOUT)).text == "What are the main symptoms of gout?"
+
+
+def test_a_name_from_the_middle_of_an_answer_is_taken_up(nlp):
+    text = resolve_follow_up(nlp, messages(*LISBON, "When did he die?")).text
+    assert text in {"When did Pombal die?", "When did the Marquis of Pombal die?"}
 
 
 def test_he_is_never_a_place(nlp):
@@ -129,6 +183,7 @@ def test_weights_without_the_head_rewrite_pronouns_and_can_be_given_one(fast, pr
     written.mkdir()
     chats = (project / "assets/follow-ups/questions.txt").read_text(encoding="utf-8").split("\n\n")
     (written / "few.txt").write_text("\n\n".join(chats[:25]), encoding="utf-8")
+    (written / "calibration.txt").write_text("What is tar?\nIs {it|tar} hot?", encoding="utf-8")
     row = {"History": ["Ada", "Life"], "QuAC_dialog_id": "a", "Question_no": 1}
     row |= {"Question": "Did she wed?", "Rewrite": "Did Ada wed?"}
     (corpus / "canard-dev.json").write_text(json.dumps([row]))

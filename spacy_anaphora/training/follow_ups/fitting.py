@@ -8,11 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...follow_ups.head import WIDTH, Chooser, Placer, padded
+from ...follow_ups.features import Choice
+from ...follow_ups.head import padded
+from ...follow_ups.scorers import WIDTH, Chooser, Placer
 
-_BATCH, _RATE, _DECAY = 48, 6e-3, 0.1
-_CHOOSER_EPOCHS, _PLACER_EPOCHS = 10, 20
+_BATCH, _RATE, _DECAY = 48, 6e-3, 0.7
+_CHOOSER_EPOCHS, _PLACER_EPOCHS = 6, 15
 _GATE_WEIGHT, _NEED_WEIGHT, _PRIOR_WEIGHT = 0.5, 0.3, 4.0
+_ALLOWED = Choice._fields.index("allowed")
 _cross_entropy = nn.functional.binary_cross_entropy_with_logits
 
 
@@ -33,7 +36,7 @@ def fit_choosers(
     def loss(chooser: Chooser, batch: Sequence[Tensor]) -> Tensor:
         *choice, targets, shares, rest = batch
         logits, needs, gates = chooser(*choice)
-        needed = _cross_entropy(needs, shares * choice[-1], reduction="none").sum(dim=1)
+        needed = _cross_entropy(needs, shares * choice[_ALLOWED], reduction="none").sum(dim=1)
         chosen = -(targets * logits.log_softmax(dim=1)).sum(dim=1)
         gated = _cross_entropy(gates, rest[:, 0], reduction="none")
         return ((chosen + _NEED_WEIGHT * needed + _GATE_WEIGHT * gated) * rest[:, 1]).mean()

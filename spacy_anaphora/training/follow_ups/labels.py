@@ -10,6 +10,7 @@ import numpy as np
 from ...follow_ups.completion import open_slots
 from ...follow_ups.context import Context, Offer
 from ...follow_ups.features import Choice, choices
+from ...follow_ups.links import Links
 from ...follow_ups.places import Places, description_ending_at, places
 from ...follow_ups.slots import JOINTS, REPLACES, Kind, Slot
 from ...text.terms import terms_of
@@ -47,7 +48,9 @@ def label(context: Context, rewrite: str, needed: frozenset[str], *, is_quiz: bo
     differences, left = list(_differences(context.last.source, rewrite)), needed
     new = [offer.terms - context.last.terms for offer in context.offers]
     needs = np.array([len(terms & needed) / len(terms) for terms in new], np.float32)
-    for slot, choice in zip(slots, choices(context, slots, is_quiz=is_quiz), strict=True):
+    for slot, choice in zip(
+        slots, choices(context, Links(context), slots, is_quiz=is_quiz), strict=True
+    ):
         wanted = _wanted(context, slot, differences, left)
         fits = np.array([_fit(terms, wanted, left) for terms in new])
         shares = (fits * choice.allowed) ** _SHARPNESS

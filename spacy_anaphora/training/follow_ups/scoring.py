@@ -12,6 +12,11 @@ def added_terms(messages: Sequence[Message], rewrite: str) -> frozenset[str]:
     return (terms_of(rewrite) & earlier) - terms_of(messages[-1].text)
 
 
+def is_right(added: frozenset[str], needed: frozenset[str]) -> bool:
+    """An edit is, if people added at least half of its terms."""
+    return 2 * len(added & needed) >= len(added)
+
+
 def score(cases: Sequence[Case], responses: Iterable[str]) -> dict[str, float]:
     """In percent. `left_alone` is the share of the turns that need nothing and got nothing."""
     right = added = needed = whole = kept = 0
