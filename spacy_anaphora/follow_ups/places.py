@@ -76,6 +76,8 @@ def places(context: Context, offer: Offer) -> Places:
     cues = np.stack([_cues(turn, i) for i in range(len(text.words))])
     # A remark before a question is no place for the question's topic.
     allowed[: cues[:, 0].argmax(), :REPLACES] = False
+    for slot in turn.slots:
+        allowed[slot.start : slot.end - 1] = False
     allowed = repeats if is_twice else allowed
     return Places(np.stack(rows), row, allowed, cues, _precedents(context, offer))
 

@@ -131,6 +131,9 @@ def _agreement(text: Prose, start: int, end: int, phrase: Phrase) -> list[Change
 def _for_one(turn: Turn, i: int, kind: Candidate) -> list[Change] | None:
     """ "One" stands for a noun: "a new one", "Can I build one?"."""
     text = turn.text
+    # There is only one Porto, whereas "iPhone" names a kind.
+    if kind.is_name and not kind.is_plural and kind.mention.label in {"person", "place"}:
+        return None
     if kind.is_plural and text[i].low == "one":
         return [Change(i + 1, i + 1, f" of the {kind.bare}")]
     # "A Bostrom's argument" would have two determiners.

@@ -108,6 +108,11 @@ def test_an_ordinal_with_a_noun_of_its_own_is_no_item_of_a_list(nlp, noun):
     assert f"the first {noun}" in chunk.text
 
 
+def test_one_never_stands_for_a_named_place(nlp):
+    turns = messages("Tell me about Porto.", "What about the second one?")
+    assert "the second one" in resolve_follow_up(nlp, turns, min_confidence=0).text
+
+
 def test_a_plural_in_the_place_of_it_gets_its_verb(nlp):
     turns = messages("I bought new headphones.", "It's too loud.")
     assert resolve_follow_up(nlp, turns, min_confidence=0.05).text == "New headphones are too loud."
