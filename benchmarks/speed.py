@@ -23,7 +23,7 @@ from spacy_anaphora.encoder.onednn import processor_features
 
 WORKLOADS = ("sentence", "gum", "passages", "novel")
 FASTCOREF = "fastcoref"
-STARTS = 3
+STARTS = 4
 
 
 class Worker:
@@ -33,18 +33,12 @@ class Worker:
         command = [python, Path(__file__).with_name("speed_worker.py"), name]
         variables = {**os.environ, "OMP_NUM_THREADS": str(threads)}
         variables |= {"PYTHONPATH": checkout} if checkout else {}
-        times = []
-        for left in range(STARTS, -1, -1):
-            began = time.perf_counter()
-            self.process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=variables
-            )
-            self._answer()
-            times.append(time.perf_counter() - began)
-            if left:
-                self.process.communicate()
-        # The first start brings the files into the system's cache.
-        self.start_up = statistics.median(times[1:])
+        began = time.perf_counter()
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=variables
+        )
+        self._answer()
+        self.start_up = time.perf_counter() - began
 
     def time(self, calls: list[list[str]], save: Path | None = None) -> dict[str, float]:
         request = {"calls": calls, "save": save and str(save)}
@@ -123,16 +117,27 @@ def main() -> None:
     features = ", ".join(sorted(processor_features())) or "no x86 vector features"
     name = getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", platform.machine())
     print(f"{name} ({features}), {args.threads} threads, torch {torch.__version__}")
-    workers = [
-        Worker(s, args.fastcoref_python if s == FASTCOREF else Path(sys.executable), args.threads)
-        for s in sorted(args.systems, key=lambda system: system != FASTCOREF)
-    ]
+    systems = sorted(args.systems, key=lambda system: system != FASTCOREF)
+
+    def start(system: str) -> Worker:
+        python = args.fastcoref_python if system == FASTCOREF else Path(sys.executable)
+        return Worker(system, python, args.threads)
+
+    # In turn, and each alone, as a start is slower while others hold memory.
+    starts: dict[str, list[float]] = {system: [] for system in systems}
+    for system in systems * STARTS:
+        worker = start(system)
+        worker.process.communicate()
+        starts[system].append(worker.start_up)
+    workers = list(map(start, systems))
     warm_up = [document.text for document in read_corpus(args.dev)[:2]]
     sentences = [[text] for text in passages(args.dev, 50, size=1)]
     rows = []
     for worker in workers:
         worker.time([warm_up])
-        rows.append({"System": worker.system, "Start to first result": f"{worker.start_up:.1f} s"})
+        # The first start brings the files into the system's cache.
+        start_up = statistics.median(starts[worker.system][1:])
+        rows.append({"System": worker.system, "Start to first result": f"{start_up:.2f} s"})
         if "sentence" in args.workloads:
             rows[-1]["One sentence, median"] = f"{1000 * worker.time(sentences)['median']:.0f} ms"
     print_table("Waiting", rows)
