@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..models.linear import times
 from .context import Context
 from .turns import Turn
 
@@ -37,7 +38,7 @@ def _around(turn: Turn, last: Turn) -> np.ndarray:
     echoed = {(sentences[i], turn.word_terms[i][:_STEM]) for i in hits}
     counts = np.bincount(np.array([number for number, _ in echoed], int), minlength=len(firsts))
     content = last.directions[[bool(term) for term in last.word_terms]]
-    nearest = np.maximum.reduceat(turn.directions @ content.T, firsts)
+    nearest = np.maximum.reduceat(times(turn.directions, content.T), firsts)
     likeness = nearest.sum(axis=1) / (len(content) or 1)
 
     starts, ends = np.array([(own.start, own.end) for own in turn.candidates]).T
@@ -89,7 +90,7 @@ def _recurrence(context: Context) -> np.ndarray:
         is_heard,
         np.log1p(heard),
         heard / max(heard.max(), 1),
-        *(_FADING ** np.arange(len(some))[::-1] @ has[some] for some in (own, answers)),
+        *(times(_FADING ** np.arange(len(some))[::-1], has[some]) for some in (own, answers)),
         opens[answers[-1:]].any(axis=0),
         opens[answers].sum(axis=0) / (len(answers) or 1),
         is_kept & is_asked,
@@ -100,13 +101,13 @@ def _recurrence(context: Context) -> np.ndarray:
     terms = np.stack(columns, axis=1).clip(max=3)
     offers, members = context.term_shares.nonzero()
     least = np.minimum.reduceat(terms[members], np.unique(offers, return_index=True)[1])
-    return np.hstack([context.term_shares @ terms, least])
+    return np.hstack([times(context.term_shares, terms), least])
 
 
 def _nesting(context: Context) -> np.ndarray:
     """How often an offer is mentioned, beside those that hold it and those that it holds."""
     has_term = (context.term_shares > 0).astype(np.float32)
-    is_in = context.term_shares @ has_term.T > 0.999
+    is_in = times(context.term_shares, has_term.T) > 0.999
     counts = np.array([len(offer.mentions) for offer in context.offers])
     wider, narrower = ((own * counts).max(axis=1) for own in (is_in & ~is_in.T, is_in.T & ~is_in))
     logs = np.log1p([counts, wider, narrower, has_term.sum(axis=1)])

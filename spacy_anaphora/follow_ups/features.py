@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..models.classes import ENTITY_TYPES
+from ..models.linear import times
 from ..text import english
 from ..text.grammar import word_classes as classes
 from ..text.terms import terms_of
@@ -317,7 +318,7 @@ def _fit_to_turn(context: Context, vectors: np.ndarray) -> np.ndarray:
 def _cosines(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
     """[len(vectors), 1]: with the nearest of the others, scaled to spread like the rest."""
     lengths = np.outer(np.linalg.norm(vectors, axis=1), np.linalg.norm(others, axis=1))
-    return 3 * (vectors @ others.T / (lengths + 1e-6)).max(axis=1, keepdims=True, initial=0)
+    return 3 * (times(vectors, others.T) / (lengths + 1e-6)).max(axis=1, keepdims=True, initial=0)
 
 
 def _mean(turn: Turn, start: int, end: int) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from ..models.layers import IMPOSSIBLE
+from ..models.linear import times
 from ..text.words import Bounds
 from .context import Context, Offer
 from .ranked import score_links
@@ -99,7 +100,7 @@ class Links:
         columns.append(np.log1p(linked[np.isin(self._turns, context.own)].sum(axis=0)))
         # "The city" is a poor offer if it points back itself.
         said = self._said[:, 0]
-        columns.append(chances @ said / (said.sum(axis=0) + 1e-6))
+        columns.append(times(chances, said) / (said.sum(axis=0) + 1e-6))
         return _spread(np.vstack(columns).T)
 
 
@@ -113,7 +114,7 @@ def _shares(context: Context, phrases: list[set[frozenset[str]]]) -> np.ndarray:
                 is_offer[row, offers[terms]] = 1
             for term in terms & context.vocabulary.keys():
                 has_term[row, context.vocabulary[term]] = 1
-    return np.stack([is_offer, has_term @ context.term_shares.T], axis=1)
+    return np.stack([is_offer, times(has_term, context.term_shares.T)], axis=1)
 
 
 def _spread(shares: np.ndarray) -> np.ndarray:

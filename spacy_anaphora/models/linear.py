@@ -7,6 +7,7 @@ shape that it is part of, and now and then that would show in a score.
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -60,6 +61,13 @@ def product(input: Tensor, weight: Tensor, bias: Tensor | None, *, gelu: bool = 
         table, weight, bias
     )
     return _shaped_as(input, nn.functional.gelu(outputs) if gelu else outputs)
+
+
+def times(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """`first @ second`. NumPy's own threads would spin on, and take the cores from torch's."""
+    kind = np.result_type(first, second, np.float32)
+    left, right = (torch.from_numpy(np.require(own, kind, "CW")) for own in (first, second))
+    return (left @ right).numpy()
 
 
 def in_chunks(function: Callable[..., Tensor], *columns: Tensor) -> Tensor:

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from ..decisions import Decision, pronoun_of
+from ..linear import times
 from ..passage import Passage
 from .strands import LEAST_TIE, Strand, Tie
 
@@ -30,8 +31,8 @@ def resemblances(
         own = np.searchsorted(order, strand.mentions[:_FIRST_MENTIONS])
         near = np.unique((own[:, None] + np.arange(-_AROUND, _AROUND)).clip(0, len(order) - 1))
         others = np.unique(owners[near])
-        pooled = (others[:, None] == owners[near]).astype(np.float32) @ vectors[near]
-        cosines = _unit(pooled) @ _unit(vectors[own].sum(0))
+        pooled = times(others[:, None] == owners[near], vectors[near])
+        cosines = times(_unit(pooled), _unit(vectors[own].sum(0)))
         for other, cosine in zip(others.tolist(), cosines.tolist(), strict=True):
             if cosine >= LEAST_TIE:
                 yield first, other, "resembles", cosine
@@ -46,7 +47,9 @@ def _without_form(passage: Passage, mentions: list[Decision]) -> np.ndarray:
         text.words[m.head].lower() if pronoun_of(text, m) else str(m.is_name) for m in mentions
     ]
     _, kinds, counts = np.unique(forms, return_inverse=True, return_counts=True)
-    sums = np.eye(len(counts), dtype=np.float32)[kinds].T @ vectors + _SMOOTHING * vectors.mean(0)
+    sums = times(
+        np.eye(len(counts), dtype=np.float32)[kinds].T, vectors
+    ) + _SMOOTHING * vectors.mean(0)
     return _unit(vectors - (sums / (counts[:, None] + _SMOOTHING)).astype(np.float32)[kinds])
 
 
