@@ -66,7 +66,7 @@ def product(input: Tensor, weight: Tensor, bias: Tensor | None, *, gelu: bool = 
 def times(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """`first @ second`. NumPy's own threads would spin on, and take the cores from torch's."""
     kind = np.result_type(first, second, np.float32)
-    left, right = (torch.from_numpy(np.require(own, kind, "CW")) for own in (first, second))
+    left, right = (torch.from_numpy(np.require(own, kind, ["C", "W"])) for own in (first, second))
     return (left @ right).numpy()
 
 
