@@ -101,7 +101,7 @@ def test_the_command_line(nlp, capsys):
 
 @pytest.mark.parametrize(
     "limit",
-    [90e6, pytest.param(70e6, marks=pytest.mark.xfail(strict=True, reason="They take 80 MB."))],
+    [90e6, pytest.param(70e6, marks=pytest.mark.xfail(strict=True, reason="They take 84 MB."))],
 )
 def test_the_bundled_weights_are_small(limit):
     assert sum(path.stat().st_size for path in BUNDLED_WEIGHTS.glob("*/*")) < limit
