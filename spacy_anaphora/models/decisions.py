@@ -35,14 +35,14 @@ class Decision:
     passed_over: int | None = None
 
 
-def follow_links(decisions: list[Decision], block: list[int]) -> None:
-    for i in block:
-        decision = decisions[i]
-        if decision.antecedent is not None:
-            cluster = decisions[decision.antecedent].cluster
-            decision.cluster = i if cluster is None else cluster
-        elif decision.cluster is not None:
-            decision.cluster = i
+def follow_link(decisions: list[Decision], i: int) -> None:
+    """Give a mention that refers its antecedent's cluster, or else one of its own."""
+    decision = decisions[i]
+    if decision.antecedent is not None:
+        cluster = decisions[decision.antecedent].cluster
+        decision.cluster = i if cluster is None else cluster
+    elif decision.cluster is not None:
+        decision.cluster = i
 
 
 def pronoun_of(text: Text, mention: Decision) -> str:

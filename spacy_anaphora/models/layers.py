@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import combinations
 
 import torch
 from torch import Tensor, nn
@@ -37,6 +38,16 @@ def _bucket_table(buckets: int, device: torch.device) -> Tensor:
     return torch.where(counts < 4, counts, coarse).clamp(max=buckets - 1)
 
 
+@cache
+def subsets(count: int, sizes: range, device: torch.device) -> Tensor:
+    """[sets, count], 0 or 1: every set of those `sizes`, the smallest first."""
+    columns = range(count)
+    chosen = [own for size in sizes for own in combinations(columns, size)]
+    # Training may use the table that inference has cached.
+    with torch.inference_mode(False):
+        return torch.tensor([[float(i in own) for i in columns] for own in chosen], device=device)
+
+
 def marginal_loss(scores: Tensor, right: Tensor) -> Tensor:
     """Per row, minus the log of the probability that a softmax gives to the right choices."""
     return scores.logsumexp(-1) - scores.masked_fill(~right, IMPOSSIBLE).logsumexp(-1)
@@ -49,10 +60,12 @@ def rows(table: Tensor, index: Tensor) -> Tensor:
 
 def end_to_end(tables: Sequence[Tensor]) -> Tensor:
     """`torch.cat`, but with no copy of tables that were split from one, as words are."""
-    first, count = tables[0], sum(len(table) for table in tables)
-    if len(tables) > 1 and (torch.is_grad_enabled() or not all(map(_follows, tables, tables[1:]))):
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    if torch.is_grad_enabled() or not all(map(_follows, tables, tables[1:])):
         return torch.cat(list(tables))
-    return first.as_strided((count, *first.shape[1:]), first.stride()) if len(tables) > 1 else first
+    return first.as_strided((sum(map(len, tables)), *first.shape[1:]), first.stride())
 
 
 def _follows(first: Tensor, second: Tensor) -> bool:

@@ -16,6 +16,7 @@ from ..linear import widened
 from .base import Detector
 from .loss import DetectorTables, detector_loss, detector_tables
 
+# With the 40 words that its spans can reach, a chunk has 1,024 rows, which need no padding.
 _CHUNK_WORDS, _GPU_CHUNK_WORDS = 984, 16_384
 _STRIP_WORDS = 24
 

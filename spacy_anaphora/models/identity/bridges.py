@@ -5,7 +5,7 @@ The ranker links those words before it is known who speaks, and they change hand
 
 from ...text.names import Name, are_related, has_pet_form, name_from
 from ...text.words import Text
-from ..decisions import Decision, follow_links, pronoun_of
+from ..decisions import Decision, follow_link, pronoun_of
 
 
 def cut_bridges(text: Text, decisions: list[Decision]) -> None:
@@ -13,7 +13,7 @@ def cut_bridges(text: Text, decisions: list[Decision]) -> None:
     # The narration's names so far, each with its latest mention.
     named: dict[Name, int] = {}
     for i, mention in enumerate(decisions):
-        follow_links(decisions, [i])
+        follow_link(decisions, i)
         if mention.cluster is None or not mention.is_name or text.quotations[mention.head]:
             continue
         name = name_from(" ".join(text.words[slice(*mention.bounds)]))
@@ -22,7 +22,7 @@ def cut_bridges(text: Text, decisions: list[Decision]) -> None:
             if others and not any(are_related(name, o) or has_pet_form(name, o) for o in others):
                 mention.antecedent, mention.links = named.get(name), ()
                 mention.probability = max(mention.probability, 1 - mention.probability)
-                follow_links(decisions, [i])
+                follow_link(decisions, i)
         named[name] = i
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from ...text import english
 from ...text.names import Name, conflict, proper_words
 from ...text.words import Text
-from ..decisions import Decision, follow_links, pronoun_of
+from ..decisions import Decision, follow_link, pronoun_of
 from .names import NARRATOR, Names
 
 # Two strands' first mentions, a kind, and how much of it.
@@ -58,7 +58,7 @@ def cut_strands(text: Text, decisions: list[Decision], names: Names) -> dict[int
         if i in meant:
             decision.cluster = firsts.setdefault(meant[i], i)
         elif decision.cluster is not None:
-            follow_links(decisions, [i])
+            follow_link(decisions, i)
         if decision.cluster is not None:
             members.setdefault(decision.cluster, []).append(i)
     strands = {}

@@ -3,20 +3,18 @@
 Shapes: Q pronouns, K candidates each. The speaker is no candidate: "we" holds them, and "you" not.
 """
 
-from functools import cache
-from itertools import combinations
-
 import torch
 from torch import Tensor, nn
 
 from ...text.counts import MOST_STATED, SEVERAL
 from ..heads import Head
-from ..layers import IMPOSSIBLE, marginal_loss
+from ..layers import IMPOSSIBLE, marginal_loss, subsets
 from ..linear import Linear, widened
 from .features import CANDIDATES, OWN_FEATURES, PAIR_FEATURES, PartyTables
 
 # There are few labelled pronouns, so little may pass from their vectors.
 _VECTOR_WIDTH = 16
+_SIZES = range(1, MOST_STATED + 1)
 
 
 class PartyScorer(Head):
@@ -44,7 +42,7 @@ class PartyScorer(Head):
         logits = self.member(pairs + compared)[..., 0].masked_fill(~is_real, IMPOSSIBLE)
         whole = self.group(torch.cat([self.dropout(gelu(own)), rivals[:, 0]], 1))
 
-        sets = subsets(vectors.device)
+        sets = subsets(CANDIDATES, _SIZES, vectors.device)
         sizes = sets.sum(1).long() + tables.is_we[:, None]
         counts = tables.counts[:, None]
         fits = torch.where(counts > SEVERAL, sizes == counts, (sizes > 1) & (sizes <= MOST_STATED))
@@ -57,13 +55,13 @@ class PartyScorer(Head):
     def predict(self, vectors: Tensor, tables: PartyTables) -> tuple[Tensor, Tensor]:
         """[Q] probabilities of a group, and [Q, K] of each candidate's being in it, given one."""
         odds, scores = self(vectors, tables)
-        marginals = scores.softmax(1) @ widened(subsets(vectors.device))
+        marginals = scores.softmax(1) @ widened(subsets(CANDIDATES, _SIZES, vectors.device))
         return widened(odds).sigmoid().float(), marginals.float()
 
     def loss(self, vectors: Tensor, tables: PartyTables, members: Tensor, sizes: Tensor) -> Tensor:
         """[Q]. `members` marks candidates. `sizes` counts those out of reach too, and 0 is none."""
         odds, scores = self(vectors, tables)
-        sets, is_group = subsets(vectors.device), sizes > 0
+        sets, is_group = subsets(CANDIDATES, _SIZES, vectors.device), sizes > 0
         listed = members.sum(1, keepdim=True)
         is_whole = listed[:, 0] + tables.is_we == sizes
         right = (members @ sets.T == listed) & (sets.sum(1) == listed) & (scores > IMPOSSIBLE / 2)
@@ -74,12 +72,3 @@ class PartyScorer(Head):
         return whether * (is_known | ~is_group) + torch.where(
             is_known, marginal_loss(scores, right), 0
         )
-
-
-@cache
-def subsets(device: torch.device) -> Tensor:
-    """[sets, K], 0 or 1."""
-    columns = range(CANDIDATES)
-    chosen = [own for size in range(MOST_STATED) for own in combinations(columns, size + 1)]
-    with torch.inference_mode(False):
-        return torch.tensor([[float(i in own) for i in columns] for own in chosen], device=device)

@@ -4,8 +4,6 @@ Shapes: A anaphors, C candidate entities each, S of them shortlisted, P pairs th
 """
 
 from dataclasses import dataclass
-from functools import cache
-from itertools import combinations
 
 import torch
 from torch import Tensor, nn
@@ -14,7 +12,7 @@ from ...text.counts import MOST_STATED
 from .. import features
 from ..features import MentionFacts
 from ..heads import GroupFinder
-from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows
+from ..layers import IMPOSSIBLE, FeatureEmbedding, bucket, feed_forward, rows, subsets
 from ..linear import Linear, widened
 from .candidates import SHORTLIST, MemberCandidates
 from .rivals import Rivals
@@ -78,22 +76,15 @@ class MemberScorer(GroupFinder):
         logits = logits.masked_fill(ids < 0, IMPOSSIBLE)
 
         shortlist = (logits.detach() + 1000 * found.is_needed).topk(SHORTLIST, 1).indices
-        subsets = widened(_subsets(self.max_members, vectors.device))
+        sets = widened(subsets(SHORTLIST, range(2, self.max_members + 1), vectors.device))
         affinity = widened(self.affinity(rows(hidden, cells.gather(1, shortlist))))
         like, unlike = affinity.chunk(2, 2)
         together = (like @ like.mT - unlike @ unlike.mT).triu(1) / like.shape[2]
-        counts, together_in = subsets.sum(1), (subsets[:, :, None] * subsets[:, None]).flatten(1)
+        counts, together_in = sets.sum(1), (sets[:, :, None] * sets[:, None]).flatten(1)
         sizes = self.count(anaphor) + rows(self.stated, found.counts)
         set_scores = (
-            widened(logits.gather(1, shortlist)) @ subsets.T
+            widened(logits.gather(1, shortlist)) @ sets.T
             + together.flatten(1) @ together_in.T / (counts - 1)
             + sizes.index_select(1, counts.long() - 2)
         )
-        return MemberScores(ids, logits, shortlist, subsets.float(), set_scores.float())
-
-
-@cache
-def _subsets(max_members: int, device: torch.device) -> Tensor:
-    columns = range(SHORTLIST)
-    chosen = [c for size in range(2, max_members + 1) for c in combinations(columns, size)]
-    return torch.tensor([[float(i in subset) for i in columns] for subset in chosen], device=device)
+        return MemberScores(ids, logits, shortlist, sets.float(), set_scores.float())
